@@ -1,0 +1,1 @@
+"""The player: everything that ships to the ladder."""

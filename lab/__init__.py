@@ -1,0 +1,1 @@
+"""What a bot author uses around the bot; never shipped to the ladder."""

@@ -1,0 +1,1 @@
+"""AI Arena: join a game, pack the zip, upload it."""
