@@ -1,2 +1,2 @@
 class InputError(Exception):
-    """Something the user typed or supplied is wrong. The message is one line that names the cause."""
+    """What the user typed or supplied is wrong. The message is one line, naming the cause."""

@@ -16,6 +16,7 @@ from numba.core import caching
 from numba.extending import register_jitable
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -31,7 +32,7 @@ def signature(function: Callable[..., Any]) -> Any:
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy")(function)
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
     dispatcher._cache = _Cache(function)
     dispatcher.compile(signature(function))
     dispatcher.disable_compile()
@@ -112,7 +113,7 @@ class _Locator(caching._CacheLocator):
 
 
 class _Results(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
+    _locator_classes: Any = (_Locator,)
 
 
 class _Cache(caching.FunctionCache):

@@ -1,0 +1,1 @@
+"""Facts about the game, with none of our opinions."""
