@@ -1,0 +1,1 @@
+"""Squads and where they go: attack, defence, scouting."""

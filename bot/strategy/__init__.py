@@ -1,0 +1,1 @@
+"""What we want: the production goal, the strategy, the opponent book."""

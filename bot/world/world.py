@@ -1,0 +1,81 @@
+"""Everything that the managers know in one step."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from sc2.data import Race
+from sc2.ids.upgrade_id import UpgradeId
+
+from bot.rules.catalogue import Catalogue
+from bot.rules.stats import AIR, GROUND
+from bot.world.layout import Layout
+from bot.world.neutrals import Neutrals
+from bot.world.paths import Paths
+from bot.world.terrain import VISIBLE, Cells, Terrain, cell, grid
+from bot.world.threat import threat_grid
+from bot.world.units import Point, Units
+
+
+class Effect(NamedTuple):
+    id: int  # an EffectId's value, or one that the library does not know
+    x: float
+    y: float
+    radius: float
+    ours: bool
+
+
+class Failure(NamedTuple):
+    """An order that the game refused, at once or late."""
+
+    tag: int
+    ability: int
+    result: int
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    loop: int
+    step: int  # loops since the observation before
+    deadline: float | None  # in real time and on the ladder: stop searching at this perf_counter
+    minerals: int
+    gas: int
+    supply_used: int
+    supply_cap: int
+    supply_workers: int  # unlike `own`, this counts workers inside refineries
+    upgrades: frozenset[UpgradeId]
+    enemy_race: Race
+    own: Units  # sorted by tag; no placeholders, passengers or workers inside refineries
+    enemy: Units  # what the game lists now, snapshots and undetected units too; see `targetable`
+    known: Units  # `enemy`, then what we remember; see `located`
+    dead: frozenset[int]
+    effects: tuple[Effect, ...]
+    failures: tuple[Failure, ...]
+    neutrals: Neutrals
+    visibility: Cells
+    observation: Any  # the protocol's own, for what is seldom read: score, chat, creep
+    catalogue: Catalogue
+    terrain: Terrain
+    layout: Layout
+    paths: Paths
+
+    @cached_property
+    def row_of(self) -> dict[int, int]:
+        """The row in `own` of each tag."""
+        return {tag: row for row, tag in enumerate(self.own["tag"].tolist())}
+
+    @cached_property
+    def creep(self) -> Cells:
+        return grid(self.observation.observation.raw_data.map_state.creep)
+
+    @cached_property
+    def ground_threat(self) -> np.ndarray:
+        return threat_grid(self.catalogue, self.known, GROUND, self.visibility.shape)
+
+    @cached_property
+    def air_threat(self) -> np.ndarray:
+        return threat_grid(self.catalogue, self.known, AIR, self.visibility.shape)
+
+    def sees(self, point: Point) -> bool:
+        return bool(self.visibility[cell(self.terrain.inside(point))] == VISIBLE)
