@@ -1,0 +1,121 @@
+"""A BotAI that thinks in Worlds and Orders, and survives what burnysc2 would raise on."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+from loguru import logger
+from s2clientprotocol import error_pb2
+from sc2.bot_ai import BotAI
+from sc2.ids.upgrade_id import UpgradeId
+from sc2.protocol import ProtocolError
+
+from bot.journal import Journal
+from bot.orders import Gate, Order, request
+from bot.world import World
+from bot.world.observer import Observer
+from bot.world.world import Failure
+
+T = TypeVar("T")
+
+_LATENCY, _REALTIME_LATENCY = 2, 12  # loops before an order shows on its unit
+_TRACEBACKS_LOGGED = 3  # for each part, so that one fault cannot fill the disk
+_KNOWN_UPGRADES = frozenset(upgrade.value for upgrade in UpgradeId)
+
+
+class Harness(BotAI):
+    """Subclasses call `observe` and `send` in `on_step`.
+
+    burnysc2's `Unit` collections and event hooks are switched off: building them costs more than
+    the rest of a step, and raises on ids that the library does not know.
+    """
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__()
+        self.seed = seed
+        self.journal = Journal()
+        self.faults: Counter[str] = Counter()
+        self.step_seconds: list[float] = []
+        self.time_limit: float | None = None  # seconds of search a step, where the clock matters
+        self._chat: list[str] = []
+        self._refusals: list[Failure] = []
+        self._observed_at = 0.0
+
+    @property
+    def errors(self) -> int:
+        return self.faults.total()
+
+    def observe(self) -> World:
+        response, skipped = self.state.response_observation, self.state.previous_observation
+        if skipped:
+            response.observation.raw_data.event.MergeFrom(skipped.observation.raw_data.event)
+            response.action_errors.extend(skipped.action_errors)
+        deadline = self._observed_at + self.time_limit if self.time_limit else None
+        refusals, self._refusals = self._refusals, []
+        return self._observer.observe(response, refusals, deadline)
+
+    def guarded(self, part: str, otherwise: T, work: Callable[..., T], *arguments: Any) -> T:
+        """A part that raises is logged, counted, tagged in chat and skipped for this step."""
+        try:
+            return work(*arguments)
+        except Exception as error:
+            self.faults[part] += 1
+            if self.faults[part] <= _TRACEBACKS_LOGGED:
+                logger.exception(f"{part} failed at loop {self.state.game_loop}")
+                self.journal.note(self.state.game_loop, "error", part, "skipped", repr(error))
+            if self.faults[part] == 1:
+                self.tag(f"error_{part}_{type(error).__name__}")
+            return otherwise
+
+    def tag(self, name: str) -> None:
+        """The ladder files a match under the tags said in chat."""
+        self._chat.append(f"Tag:{name}")
+
+    async def send(self, world: World, *batches: Iterable[Order]) -> None:
+        """One batch for each manager; the first to order a unit owns it."""
+        message = self.guarded("orders", None, lambda: request(self._gate.admit(world, batches)))
+        self.step_seconds.append(time.perf_counter() - self._observed_at)
+        # In real time the game can end between an observation and its orders.
+        with suppress(ProtocolError):
+            if message and message.actions:
+                results = (await self.client._execute(action=message)).action.result
+                for action, result in zip(message.actions, results, strict=False):
+                    if result != error_pb2.Success:
+                        sent = action.action_raw.unit_command
+                        self._refusals.append(Failure(sent.unit_tags[0], sent.ability_id, result))
+            while self._chat:
+                await self.client.chat_send(self._chat.pop(0), team_only=False)
+
+    def _prepare_start(self, client: Any, *arguments: Any, **options: Any) -> None:  # type: ignore[misc]
+        super()._prepare_start(client, *arguments, **options)
+        data = SimpleNamespace(
+            units=[unit._proto for unit in self.game_data.units.values()],
+            upgrades=[upgrade._proto for upgrade in self.game_data.upgrades.values()],
+        )
+        self._observer = Observer(self.game_info, data, self.player_id)
+        self._gate = Gate(_REALTIME_LATENCY if self.realtime else _LATENCY)
+        self._execute, client._execute = client._execute, self._filtered
+
+    async def _filtered(self, **message: Any) -> Any:
+        # The library asks again each step only for the pathing grid, which we keep ourselves.
+        if "game_info" in message:
+            return SimpleNamespace(game_info=self.game_info._proto)
+        response = await self._execute(**message)
+        if "observation" in message:
+            self._observed_at = time.perf_counter()
+            upgrades = response.observation.observation.raw_data.player.upgrade_ids
+            for unknown in set(upgrades) - _KNOWN_UPGRADES:
+                upgrades.remove(unknown)
+        return response
+
+    def _prepare_step(self, state: Any, proto_game_info: Any) -> None:  # type: ignore[misc]
+        self.state = state
+
+    def _prepare_first_step(self) -> None:  # type: ignore[misc]
+        pass
+
+    async def issue_events(self) -> None:  # type: ignore[misc]
+        pass
