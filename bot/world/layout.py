@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from bot.world.bases import Base, find_bases
 from bot.world.neutrals import Neutrals
 from bot.world.paths import Paths
@@ -12,11 +14,12 @@ from bot.world.units import Point
 from bot.world.wall import Wall, find_wall
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     start: Point
     enemy_starts: tuple[Point, ...]
     bases: tuple[Base, ...]  # ours first, then by walking distance; islands last
+    main: np.ndarray  # the cells of our main base
     wall: Wall | None
 
     def base_near(self, point: Point) -> Base:
@@ -33,4 +36,4 @@ def survey(
     bases = find_bases(terrain, neutrals, [start, *enemy_starts])
     bases.sort(key=lambda base: from_home.distance(base.position))
     wall = find_wall(terrain, game_info, start, paths.to(enemy_starts[-1]))
-    return Layout(start, tuple(enemy_starts), tuple(bases), wall)
+    return Layout(start, tuple(enemy_starts), tuple(bases), terrain.plateau(start), wall)

@@ -10,6 +10,7 @@ from bot.rules.clock import LOOPS_PER_SECOND
 from bot.rules.stats import Weapons
 from bot.world.units import Units
 
+SCOUT_THREAT = 12.0  # no more than two workers or a reaper: no reason to stop work
 _MARGIN = 2.0  # cells beyond a weapon's range that count as threatened
 
 

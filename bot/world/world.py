@@ -9,13 +9,16 @@ from sc2.data import Race
 from sc2.ids.upgrade_id import UpgradeId
 
 from bot.rules.catalogue import Catalogue
+from bot.rules.facts import Role
 from bot.rules.stats import AIR, GROUND
 from bot.world.layout import Layout
 from bot.world.neutrals import Neutrals
 from bot.world.paths import Paths
 from bot.world.terrain import VISIBLE, Cells, Terrain, cell, grid
 from bot.world.threat import threat_grid
-from bot.world.units import Point, Units
+from bot.world.units import Point, Units, position, select, towards
+
+_BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
 
 
 class Effect(NamedTuple):
@@ -76,6 +79,25 @@ class World:
     @cached_property
     def air_threat(self) -> np.ndarray:
         return threat_grid(self.catalogue, self.known, AIR, self.visibility.shape)
+
+    @cached_property
+    def halls(self) -> Units:
+        """Our town halls on the ground, finished or not."""
+        return select(self.own, (self.own["role"] == Role.TOWN_HALL) & ~self.own["flying"])
+
+    @cached_property
+    def front(self) -> Point:
+        """Where attacks on our bases arrive: behind the wall, or before the most exposed base."""
+        outward, wall = self.paths.to(self.layout.enemy_starts[-1]), self.layout.wall
+        if len(self.halls) < 2:
+            home = self.layout.start
+            return (
+                towards(wall.top, home, _BEHIND_WALL)
+                if wall
+                else outward.waypoint(home, _BEFORE_HALL)
+            )
+        exposed = outward.distances(self.halls["x"], self.halls["y"]).argmin()
+        return outward.waypoint(position(self.halls, exposed), _BEFORE_HALL)
 
     def sees(self, point: Point) -> bool:
         return bool(self.visibility[cell(self.terrain.inside(point))] == VISIBLE)

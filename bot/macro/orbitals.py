@@ -1,0 +1,35 @@
+"""MULEs."""
+
+import numpy as np
+from sc2.ids.ability_id import AbilityId
+from sc2.ids.unit_typeid import UnitTypeId as U
+
+from bot.orders import Order
+from bot.world import World
+from bot.world.terrain import cell
+from bot.world.threat import SCOUT_THREAT
+from bot.world.units import distances, gaps, select
+
+SPELL_ENERGY = 50
+_HALL_REACH = 10.0
+_WORTH_A_CELL = 600  # minerals left in a patch, against one cell more on each trip
+
+
+def call_mule(world: World, scans_kept: int) -> list[Order]:
+    orbitals = select(world.own, world.own["type"] == U.ORBITALCOMMAND.value)
+    if (orbitals["energy"] // SPELL_ENERGY).sum() <= scans_kept:
+        return []
+    halls = select(world.halls, world.halls["build_progress"] == 1)
+    patches = world.neutrals.minerals.compress(world.neutrals.minerals["contents"] > 0)
+    if not len(patches):
+        return []
+    trips = gaps(patches, halls).min(axis=1)
+    worth = np.where(trips < _HALL_REACH, patches["contents"] - _WORTH_A_CELL * trips, -np.inf)
+    for mule in select(world.own, world.own["kind"] == U.MULE.value):
+        worth[patches["tag"] == mule.order_tag] -= 2 * _WORTH_A_CELL
+        worth[distances(patches, (mule.x, mule.y)) < 3] -= _WORTH_A_CELL
+    for row in np.argsort(-worth, kind="stable")[: np.isfinite(worth).sum()]:
+        if world.ground_threat[cell((patches["x"][row], patches["y"][row]))] <= SCOUT_THREAT:
+            caller = int(orbitals["tag"][orbitals["energy"].argmax()])
+            return [Order(caller, AbilityId.CALLDOWNMULE_CALLDOWNMULE, int(patches["tag"][row]))]
+    return []
