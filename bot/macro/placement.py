@@ -34,7 +34,7 @@ class Placement:
         self._config = config
         self._failed: dict[Point, tuple[int, int]] = {}  # until when, and the size
         terrain, layout = world.terrain, world.layout
-        ys, xs = np.indices(terrain.buildable.shape)
+        xs, ys = np.meshgrid(*map(np.arange, reversed(terrain.buildable.shape)))
         self._xs, self._ys = xs, ys
         self._cost = world.paths.to(layout.start).distances(xs, ys)
         self._cost += _OUTSIDE_MAIN * ~layout.main

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from bot.tables import Table, read_table
 from lab.sandbox.maps.model import LARGEST_SIDE, Point
-from lab.sandbox.maps.tables import Table, read_table
 
 VERSION = 1
 SMALLEST_SIDE = 48

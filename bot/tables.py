@@ -1,20 +1,22 @@
-"""Checked reading of the short TOML files that users write: layouts and sparring builds."""
+"""Checked reading of the short TOML files that users write: configs, strategies, maps, builds."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.errors import InputError
-from bot.names import lookup
+from bot.names import lookup, resolve
 
 LARGEST_BYTES = 64 * 1024
 MOST_ROWS = 100
+FIRST_VERSION = 1  # of a file that states none
 T = TypeVar("T")
 _TYPE_NAMES: dict[type, str] = {
     str: "text",
     int: "a whole number",
+    float: "a number",
     bool: "true or false",
     list: "a list",
     dict: "a table",
@@ -35,10 +37,29 @@ class Table:
             if key not in keys.split():
                 raise self.error(f"unknown key {key!r}; the keys are {', '.join(keys.split())}")
 
+    def spelled(self, keys: Iterable[str]) -> "Table":
+        """The same table with each key spelled as in `keys`. Any other key is refused."""
+        names, values = list(keys), {}
+        for key, value in self.values.items():
+            name = self.parsed(key, lambda typed: resolve(typed, names, "key"))
+            if name in values:
+                raise self.error(f"{name} is given twice")
+            values[name] = value
+        return Table(values, self.where)
+
+    def parsed(self, text: str, parse: Callable[[str], T]) -> T:
+        """Adds this table's place to the parser's error."""
+        try:
+            return parse(text)
+        except InputError as error:
+            raise self.error(str(error)) from None
+
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
         value = self.values.get(key, default)
         if value is None:
             raise self.error(f"{key} is missing")
+        if kind is float and type(value) is int:
+            value = float(value)
         if type(value) is not kind:
             raise self.error(f"{key} must be {_TYPE_NAMES[kind]}")
         return value
@@ -50,11 +71,7 @@ class Table:
         return value
 
     def choice(self, key: str, choices: Mapping[str, T], default: str | None = None) -> T:
-        typed = self.get(key, str, default)
-        try:
-            return lookup(typed, choices, key)
-        except InputError as error:
-            raise self.error(str(error)) from None
+        return self.parsed(self.get(key, str, default), lambda typed: lookup(typed, choices, key))
 
     def rows(self, key: str) -> list["Table"]:
         rows = self.get(key, list, [])
@@ -74,6 +91,6 @@ def read_table(path: Path, version: int) -> Table:
         raise InputError(f"{path} is not UTF-8 text") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    if table.get("version", int) != version:
+    if table.get("version", int, FIRST_VERSION) != version:
         raise table.error(f"only version {version} can be read")
     return table
