@@ -48,6 +48,10 @@ class Harness(BotAI):
     def errors(self) -> int:
         return self.faults.total()
 
+    @property
+    def latency(self) -> int:
+        return _REALTIME_LATENCY if self.realtime else _LATENCY
+
     def observe(self) -> World:
         response, skipped = self.state.response_observation, self.state.previous_observation
         if skipped:
@@ -86,6 +90,10 @@ class Harness(BotAI):
                     if result != error_pb2.Success:
                         sent = action.action_raw.unit_command
                         self._refusals.append(Failure(sent.unit_tags[0], sent.ability_id, result))
+        await self.speak()
+
+    async def speak(self) -> None:
+        with suppress(ProtocolError):
             while self._chat:
                 await self.client.chat_send(self._chat.pop(0), team_only=False)
 
@@ -96,7 +104,7 @@ class Harness(BotAI):
             upgrades=[upgrade._proto for upgrade in self.game_data.upgrades.values()],
         )
         self._observer = Observer(self.game_info, data, self.player_id)
-        self._gate = Gate(_REALTIME_LATENCY if self.realtime else _LATENCY)
+        self._gate = Gate(self.latency)
         self._execute, client._execute = client._execute, self._filtered
 
     async def _filtered(self, **message: Any) -> Any:

@@ -5,12 +5,12 @@ from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.orders import Order
+from bot.rules.tech import SPELL_ENERGY
 from bot.world import World
 from bot.world.terrain import cell
 from bot.world.threat import SCOUT_THREAT
 from bot.world.units import distances, gaps, select
 
-SPELL_ENERGY = 50
 _HALL_REACH = 10.0
 _WORTH_A_CELL = 600  # minerals left in a patch, against one cell more on each trip
 

@@ -20,6 +20,7 @@ ADD_ONS = frozenset([*TECH_LABS.values(), *REACTORS.values()])
 HALL_MORPHS = frozenset([U.ORBITALCOMMAND, U.PLANETARYFORTRESS])
 ADD_ON_OFFSET = (2.5, -0.5)
 SUPPLY_LIMIT = 200
+SPELL_ENERGY = 50  # for a MULE or a scan
 
 
 @dataclass(frozen=True)

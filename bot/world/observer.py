@@ -60,6 +60,7 @@ class Observer:
             self._layout = survey(
                 self._terrain, self._neutrals, self._paths, self._game_info, start
             )
+        self._layout = self._layout.narrowed(enemy, visibility)
         if self._enemy_race == Race.Random and len(enemy):
             race = self._catalogue.unit(enemy["type"][0]).race
             self._enemy_race = Race.Random if race == Race.NoRace else race

@@ -1,5 +1,6 @@
 """Everything that the managers know in one step."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -67,6 +68,10 @@ class World:
     def row_of(self) -> dict[int, int]:
         """The row in `own` of each tag."""
         return {tag: row for row, tag in enumerate(self.own["tag"].tolist())}
+
+    def rows(self, tags: Iterable[int]) -> np.ndarray:
+        """The rows in `own` of those that are there."""
+        return np.array([self.row_of[tag] for tag in tags if tag in self.row_of], int)
 
     @cached_property
     def creep(self) -> Cells:

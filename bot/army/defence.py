@@ -1,0 +1,140 @@
+"""Answers each intrusion with enough units, or falls back before one that is too strong."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bot.army.config import ArmyConfig
+from bot.army.groups import worth
+from bot.army.intrusions import Intrusion
+from bot.army.militia import call_up
+from bot.army.offence import Offence
+from bot.army.squad import Squad, Stance
+from bot.commitment import Commitment, Resolve
+from bot.journal import Journal
+from bot.rules.clock import loops
+from bot.rules.facts import Role
+from bot.rules.stats import AIR, GROUND
+from bot.world import Point, World
+from bot.world.units import distances, gaps, position, towards
+
+_LEAST_SENT = 100.0
+_WHOLE_ARMY_FROM = 0.55  # of the free army's value: past this it is not split
+_AT_THE_FRONT = 14.0
+_SHELLING_RANGE = 9.0
+_FALL_BACK = Resolve(enter=0.3, leave=0.0, enter_delay=8, leave_delay=22, least_stay=loops(4))
+_OVERRUN_VALUE, _OVERRUN_RADIUS = 250.0, 11.0
+_OVERRUN_LASTS = loops(10)
+_KEEP_BONUS = 12.0  # cells, so that a defender is not swapped for one slightly nearer
+
+
+@dataclass
+class Answer:
+    squads: list[Squad] = field(default_factory=list)
+    drafted: set[int] = field(default_factory=set)
+
+
+class Defence:
+    def __init__(self, offence: Offence, config: ArmyConfig, journal: Journal) -> None:
+        self._offence, self._config, self._journal = offence, config, journal
+        self._yielding = Commitment()
+        self._serving: set[int] = set()
+        self._overrun: dict[Point, int] = {}
+
+    @property
+    def overrun(self) -> list[Point]:
+        """Halls whose workers should leave."""
+        return list(self._overrun)
+
+    def answer(
+        self, world: World, intrusions: list[Intrusion], free: np.ndarray, workers: np.ndarray
+    ) -> Answer:
+        """Takes soldiers out of `free`, and SCVs out of `workers`."""
+        answer, own = Answer(), world.own
+        self._overrun = {at: end for at, end in self._overrun.items() if world.loop < end}
+        for number, intrusion in enumerate(intrusions):
+            rows = self._soldiers(world, intrusion, free)
+            if len(rows):
+                free[rows] = False
+                whole = not free.any()
+                stance, place = (
+                    self._stand(world, intrusion, rows)
+                    if number == 0
+                    else (Stance.ATTACK, intrusion.place)
+                )
+                name = "main" if whole and not self._offence.attacking else f"defence {number + 1}"
+                answer.squads.append(Squad(name, rows, stance, place, intrusion.place))
+            rows, place = call_up(world, intrusion, workers, self._serving)
+            if len(rows):
+                workers[rows] = False
+                answer.drafted.update(own["tag"][rows].tolist())
+                answer.squads.append(
+                    Squad(f"militia {number + 1}", rows, Stance.ATTACK, place, place)
+                )
+            else:
+                self._mark_overrun(world, intrusion)
+        self._serving = {tag for squad in answer.squads for tag in own["tag"][squad.rows].tolist()}
+        return answer
+
+    def _soldiers(self, world: World, intrusion: Intrusion, free: np.ndarray) -> np.ndarray:
+        own, foes = world.own, intrusion.units
+        values = worth(world, own)
+        wanted = max(intrusion.value * self._config.defence_surplus, _LEAST_SENT)
+        harmless = not intrusion.value and not foes["structure"].any()
+        if wanted >= _WHOLE_ARMY_FROM * values[free].sum() and not harmless:
+            return np.flatnonzero(free)
+        attacks = world.catalogue.weapons["attacks"][own["type"]]
+        able = (attacks[:, AIR] > 0) & foes["flying"].any() | (attacks[:, GROUND] > 0) & (
+            ~foes["flying"]
+        ).any()
+        rows = np.flatnonzero(free & able & (world.catalogue.stats["speed"][own["type"]] > 0))
+        serving = np.array([tag in self._serving for tag in own["tag"][rows].tolist()], bool)
+        rows = rows[
+            np.argsort(distances(own, intrusion.place)[rows] - _KEEP_BONUS * serving, kind="stable")
+        ]
+        return rows[: np.searchsorted(values[rows].cumsum(), wanted) + 1]
+
+    def _stand(self, world: World, intrusion: Intrusion, rows: np.ndarray) -> tuple[Stance, Point]:
+        own, foes = world.own, intrusion.units
+        guns = (
+            own["structure"]
+            & (worth(world, own) > 0)
+            & (distances(own, intrusion.place) < _AT_THE_FRONT)
+        )
+        ours = own.take(np.concatenate([rows, np.flatnonzero(guns)]))
+        armed = foes.compress(worth(world, foes) > 0)
+        margin = self._offence.weigh(world, ours, armed) if len(armed) else 1.0
+        refuge = _refuge(world)
+        cornered = bool(world.layout.main[int(intrusion.place[1]), int(intrusion.place[0])])
+        before = self._yielding.on
+        self._yielding = self._yielding.after(-1.0 if cornered else -margin, world.loop, _FALL_BACK)
+        if before != self._yielding.on:
+            choice = "fall back" if self._yielding.on else "stand"
+            self._journal.note(world.loop, "defence", "main", choice, f"a margin of {margin:+.2f}")
+        if self._yielding.on:
+            there = np.median(distances(own, refuge)[rows]) < _AT_THE_FRONT / 2
+            return (Stance.GUARD if there else Stance.RETREAT), refuge
+        buildings = own.compress(own["structure"])
+        doing_harm = (gaps(foes, buildings) < _SHELLING_RANGE).any() or margin > 0.6
+        waiting = math.dist(intrusion.place, world.front) < 2 * _AT_THE_FRONT and not doing_harm
+        if (intrusion.behind_wall and margin < 0.6) or waiting:
+            return Stance.GUARD, world.front
+        return Stance.ATTACK, intrusion.place
+
+    def _mark_overrun(self, world: World, intrusion: Intrusion) -> None:
+        own, foes = world.own, intrusion.units
+        harm = worth(world, foes) * (world.catalogue.weapons["attacks"][foes["type"], GROUND] > 0)
+        guards = worth(world, own) * (own["role"] != Role.WORKER)
+        for row in range(len(world.halls)):
+            at = position(world.halls, row)
+            near = distances(foes, at) < _OVERRUN_RADIUS
+            unseen = (near & foes["undetected"] & (harm > 0)).any()
+            excess = harm[near].sum() - guards[distances(own, at) < _OVERRUN_RADIUS].sum()
+            if excess > _OVERRUN_VALUE or unseen:
+                self._overrun[at] = world.loop + _OVERRUN_LASTS
+
+
+def _refuge(world: World) -> Point:
+    wall, home = world.layout.wall, world.layout.start
+    return towards(wall.top, home, 4.0) if wall else home

@@ -1,0 +1,138 @@
+"""An SCV into the enemy's main, reapers round their bases, a marine to new ones, and scans."""
+
+import math
+
+import numpy as np
+from sc2.ids.ability_id import AbilityId
+from sc2.ids.unit_typeid import UnitTypeId as U
+
+from bot.army.search import Search
+from bot.army.squad import Squad, Stance
+from bot.orders import Order
+from bot.rules.clock import loops
+from bot.rules.facts import Role
+from bot.rules.tech import SPELL_ENERGY
+from bot.world import Point, World
+from bot.world.units import CARRYING, distances, position, select
+
+_TOUR_RADIUS, _TOUR_STOPS = 11.0, 7
+_STOP_REACHED = 4.0
+_STOP_GIVEN_UP = loops(50)
+_SCOUT_HURT = 20.0
+_FIRST_PATROL, _PATROL_EVERY = loops(330), loops(75)
+_FIRST_SCAN, _SCAN_EVERY = loops(290), loops(150)
+_REAPERS_JOIN_ARMY = loops(270)
+
+
+class Scouts:
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self.worker: int | None = None
+        self._worker_sent = False
+        self._tours: dict[int, tuple[list[Point], int]] = {}  # stops left, and the next's deadline
+        self._marine: tuple[int, Point] | None = None
+        self._patrol_due, self._scan_due = _FIRST_PATROL, _FIRST_SCAN
+
+    def squads(self, world: World, free: np.ndarray, alarmed: bool) -> list[Squad]:
+        """Takes its soldiers out of `free`. When `alarmed`, they are needed at home."""
+        own, squads = world.own, []
+        if not alarmed and world.loop < _REAPERS_JOIN_ARMY:
+            for row in np.flatnonzero(free & (own["kind"] == U.REAPER.value)):
+                stop = self._next_stop(world, int(own["tag"][row]), endless=True)
+                squads.append(self._squad(world, row, stop or world.front))
+        if world.loop >= self._patrol_due and not alarmed:
+            marines = np.flatnonzero(free & (own["kind"] == U.MARINE.value))
+            if len(marines) > 8 and self._marine is None:
+                self._patrol_due = world.loop + _PATROL_EVERY
+                self._marine = int(own["tag"][marines[-1]]), world.layout.start
+        if self._marine and self._marine[0] in world.row_of:
+            row = world.row_of[self._marine[0]]
+            if world.sees(self._marine[1]):
+                held = select(world.known, world.known["role"] == Role.TOWN_HALL)
+                taken = [position(held, each) for each in range(len(held))]
+                place = self._search.next_place(world, position(own, row), taken, False, True)
+                self._marine = self._marine[0], place
+            squads.append(self._squad(world, row, self._marine[1]))
+        else:
+            self._marine = None
+        for squad in squads:
+            free[squad.rows] = False
+        return squads
+
+    def orders(self, world: World, idle_workers: np.ndarray) -> list[Order]:
+        return self._walk_worker(world, idle_workers) + self._scan(world)
+
+    def _walk_worker(self, world: World, idle: np.ndarray) -> list[Order]:
+        own = world.own
+        if not self._worker_sent and (own["kind"] == U.BARRACKS.value).any():
+            rows = np.flatnonzero(idle & (own["buffs"] & CARRYING == 0))
+            if len(rows):
+                self.worker = int(own["tag"][rows[distances(own, world.front)[rows].argmin()]])
+                self._worker_sent = True
+        if self.worker is None:
+            return []
+        row = world.row_of.get(self.worker)
+        fit = row is not None and own["health"][row] > _SCOUT_HURT
+        stop = self._next_stop(world, self.worker, endless=False) if fit else None
+        if stop is None:
+            self.worker = None
+            return []
+        return [Order(self.worker, AbilityId.MOVE_MOVE, stop)]
+
+    def _next_stop(self, world: World, tag: int, endless: bool) -> Point | None:
+        starts = world.layout.enemy_starts
+        if len(starts) > 1:
+            return starts[0]
+        if tag not in self._tours or (endless and not self._tours[tag][0]):
+            self._tours[tag] = _tour(world), world.loop + 2 * _STOP_GIVEN_UP
+        stops, deadline = self._tours[tag]
+        at = position(world.own, world.row_of[tag])
+        if stops and (math.dist(at, stops[0]) < _STOP_REACHED or world.loop > deadline):
+            stops = stops[1:] if world.loop <= deadline else []
+            self._tours[tag] = stops, world.loop + _STOP_GIVEN_UP // 3
+        return stops[0] if stops else None
+
+    def _scan(self, world: World) -> list[Order]:
+        """Where their army usually waits, when nothing else has shown it lately."""
+        known, own = world.known, world.own
+        if world.loop < self._scan_due:
+            return []
+        if ((known["role"] == Role.ARMY) & (known["seen"] > world.loop - loops(30))).sum() > 8:
+            self._scan_due = world.loop + _SCAN_EVERY // 2
+            return []
+        ready = np.flatnonzero(
+            (own["type"] == U.ORBITALCOMMAND.value) & (own["energy"] >= SPELL_ENERGY)
+        )
+        if not len(ready):
+            return []
+        start = world.layout.enemy_starts[-1]
+        place = (
+            start
+            if self._scan_due == _FIRST_SCAN
+            else world.paths.to(world.layout.start).waypoint(_natural(world), 6)
+        )
+        self._scan_due = world.loop + _SCAN_EVERY
+        return [Order(int(own["tag"][ready[0]]), AbilityId.SCANNERSWEEP_SCAN, place)]
+
+    @staticmethod
+    def _squad(world: World, row: int | np.integer, place: Point) -> Squad:
+        return Squad(f"scout {world.own['tag'][row]}", np.array([row]), Stance.SCOUT, place, place)
+
+
+def _natural(world: World) -> Point:
+    start = world.layout.enemy_starts[-1]
+    others = [base.position for base in world.layout.bases if base.position != start]
+    return min(others, key=world.paths.to(start).distance, default=start)
+
+
+def _tour(world: World) -> list[Point]:
+    """Once round the enemy's main, then their natural."""
+    x, y = start = world.layout.enemy_starts[-1]
+    plateau = world.terrain.plateau(start)
+    entry = world.paths.to(world.layout.start).waypoint(start, int(_TOUR_RADIUS))
+    angles = math.atan2(entry[1] - y, entry[0] - x) + np.linspace(0, math.tau, _TOUR_STOPS)
+    ring = [
+        (x + _TOUR_RADIUS * math.cos(each), y + _TOUR_RADIUS * math.sin(each)) for each in angles
+    ]
+    stops = [world.paths.nearest_open(stop) for stop in ring]
+    return [*(stop for stop in stops if plateau[int(stop[1]), int(stop[0])]), _natural(world)]

@@ -1,0 +1,131 @@
+"""What the things that we have seen say about the things that we have not."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from sc2.data import Race
+from sc2.ids.unit_typeid import UnitTypeId as U
+
+from bot.rules.clock import loops
+from bot.rules.facts import Role
+from bot.rules.stats import GROUND
+from bot.world import Units, World
+from bot.world.units import distances, imagined, joined, of_kind, select
+
+# The army value of a professional who is left alone, by the minute: a little over the medians.
+_MINUTES = (0, 2, 3, 4, 6, 8, 10, 12, 15)
+_USUAL_ARMY = (0, 50, 250, 650, 1800, 3500, 5600, 7000, 8000)
+_ALL_IN_ARMY = (0, 300, 700, 1200, 2400, 3700, 5600, 7000, 8000)
+_LOSSES_REPLACED_IN = loops(150)
+_USUAL_MIX = {
+    Race.Terran: {U.MARINE: 0.55, U.MARAUDER: 0.2, U.SIEGETANK: 0.25},
+    Race.Protoss: {U.ZEALOT: 0.3, U.STALKER: 0.5, U.IMMORTAL: 0.2},
+    Race.Zerg: {U.ZERGLING: 0.25, U.ROACH: 0.45, U.HYDRALISK: 0.3},
+}
+_CLOAK_SIGNS = (
+    *(U.DARKSHRINE, U.DARKTEMPLAR, U.BANSHEE, U.STARPORTTECHLAB, U.GHOST, U.MOTHERSHIP),
+    *(U.LURKERDENMP, U.LURKERMP, U.WIDOWMINE),
+)
+_AIR_SIGNS = (U.SPIRE, U.MUTALISK, U.STARGATE, U.ORACLE, U.VOIDRAY, U.BANSHEE, U.FUSIONCORE)
+_EARLY = loops(210)
+_PROXY_RANGE = 0.55  # of the distance between the starts
+_RUSHING_WORKERS = 5
+_POOL_AFTER_HATCHERY = loops(65)  # a pool begun before this is the opening's first building
+_EXPANDED_BY = loops(115)
+_ALARM_LASTS = loops(100)
+
+
+@dataclass(frozen=True)
+class Reading:
+    army: Units  # what we have seen, and a guess at the rest
+    army_value: float
+    rush: str  # what gave an early attack away; empty if nothing has
+    cloak: bool
+    air: bool
+    strangers: int  # enemy army units ever seen, which only grows
+
+
+class Intel:
+    def __init__(self) -> None:
+        self._values: dict[int, float] = {}
+        self._losses, self._loop = 0.0, 0
+        self._rush, self._rush_seen = "", 0
+        self._cloak = self._air = False
+        self._strangers = 0
+
+    def count_losses(self, world: World) -> None:
+        """Deaths are reported once, so this runs in every step."""
+        for tag in world.dead:
+            self._losses += self._values.pop(tag, 0.0)
+
+    def read(self, world: World) -> Reading:
+        known, stats = world.known, world.catalogue.stats
+        seen = select(known, (known["role"] == Role.ARMY) & ~known["hallucination"])
+        values = dict(zip(seen["tag"].tolist(), stats["value"][seen["type"]].tolist(), strict=True))
+        self._strangers += len(values.keys() - self._values.keys())
+        self._values = values
+        self._losses *= math.exp((self._loop - world.loop) / _LOSSES_REPLACED_IN)
+        self._loop = world.loop
+        if world.loop < _EARLY and (sign := _rush_sign(world, seen)):
+            self._rush, self._rush_seen = self._rush or sign, world.loop
+        elif world.loop > max(self._rush_seen + _ALARM_LASTS, _EARLY):
+            self._rush = ""
+        armed = stats["armed"][known["type"]]
+        self._cloak |= bool((of_kind(known, _CLOAK_SIGNS) | (known["undetected"] & armed)).any())
+        self._air |= bool(of_kind(known, _AIR_SIGNS).any())
+
+        curve = _ALL_IN_ARMY if self._rush else _USUAL_ARMY
+        expected = float(np.interp(world.loop / loops(60), _MINUTES, curve)) - self._losses
+        unseen = max(expected - sum(values.values()), 0.0)
+        army = joined(seen, _guess(world, seen, unseen))
+        total = sum(values.values()) + unseen
+        return Reading(army, total, self._rush, self._cloak, self._air, self._strangers)
+
+
+def _guess(world: World, seen: Units, value: float) -> Units:
+    """More of what we have seen, blended with what the race usually fields."""
+    prices = world.catalogue.stats["value"]
+    usual = _USUAL_MIX.get(world.enemy_race, _USUAL_MIX[Race.Terran])
+    spent = {unit: share * value for unit, share in usual.items()}
+    for kind in seen["kind"].tolist():
+        if kind in world.catalogue.units and kind in U._value2member_map_:
+            spent[U(kind)] = spent.get(U(kind), 0.0) + prices[kind]
+    scale = value / (sum(spent.values()) or 1.0)
+    counts = {
+        unit: round(worth * scale / max(prices[unit.value], 25)) for unit, worth in spent.items()
+    }
+    return imagined(world.catalogue, counts)
+
+
+def _rush_sign(world: World, army: Units) -> str:
+    known, layout = world.known, world.layout
+    ours = distances(known, layout.start) < _PROXY_RANGE * math.dist(
+        layout.start, layout.enemy_starts[0]
+    )
+    if (ours & known["structure"] & (known["role"] == Role.BUILDING)).any():
+        return "a building on our side of the map"
+    if (ours & known["located"] & (known["role"] == Role.WORKER)).sum() >= _RUSHING_WORKERS:
+        return "workers on our side of the map"
+    expanded = (known["role"] == Role.TOWN_HALL).sum() > 1
+    for pool in select(known, of_kind(known, [U.SPAWNINGPOOL])):
+        begun = world.loop - pool.build_progress * world.catalogue.unit(U.SPAWNINGPOOL).build_loops
+        if pool.targetable and begun < _POOL_AFTER_HATCHERY * 0.6:
+            return "an early spawning pool"
+    fighters = select(army, world.catalogue.weapons["attacks"][army["type"], GROUND] > 0)
+    usual = np.interp(world.loop / loops(60), _MINUTES, _USUAL_ARMY)
+    if world.catalogue.stats["value"][fighters["type"]].sum() > 1.5 * usual + 100:
+        return "a large early army"
+    makers = of_kind(known, (U.BARRACKS, U.GATEWAY, U.ROACHWARREN, U.BANELINGNEST, U.FORGE)).sum()
+    if not expanded and makers >= (1 if world.enemy_race == Race.Zerg else 2):
+        return "army buildings before an expansion"
+    if not expanded and world.loop > _EXPANDED_BY and _empty_main(world):
+        return "an empty main base"
+    return ""
+
+
+def _empty_main(world: World) -> bool:
+    """Our scout stands by their hall and has found nothing that makes an army."""
+    makers = of_kind(world.known, (U.BARRACKS, U.GATEWAY, U.SPAWNINGPOOL))
+    starts = world.layout.enemy_starts
+    return len(starts) == 1 and world.sees(starts[0]) and not makers.any()

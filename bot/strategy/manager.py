@@ -1,0 +1,112 @@
+"""Turns the strategy file and what we have learnt of the enemy into a goal for the planner."""
+
+from sc2.ids.unit_typeid import UnitTypeId as U
+
+from bot.journal import Journal
+from bot.rules.clock import loops
+from bot.rules.facts import Role
+from bot.rules.tech import Item
+from bot.strategy.config import StrategyConfig
+from bot.strategy.counters import Counters
+from bot.strategy.goal import ProductionGoal
+from bot.strategy.intel import Intel
+from bot.strategy.playbook import Strategy
+from bot.world import World
+from bot.world.units import select
+
+_READ_EVERY = 22  # loops
+_GOAL_KEPT = loops(8)  # unless something urgent turns up
+_WARNING = loops(45)  # about the time that an army takes to cross a map
+_PATCHES_A_BASE = 7
+_VALUE_STEP = 100  # threats are rounded to this, so that small changes cause no replan
+_RUSH_HELD_AT = 500  # our army's value
+
+
+class Strategist:
+    def __init__(
+        self, world: World, strategy: Strategy, config: StrategyConfig, journal: Journal
+    ) -> None:
+        self.strategy, self._config, self._journal = strategy, config, journal
+        self._intel = Intel()
+        self._counters = Counters(strategy.mix, config, journal)
+        self._peak_supply = 0
+        self._delivered: set[tuple[Item, int]] = set()
+        self._alarms: set[str] = set()
+        self._reading_due, self._goal_due = world.loop + _READ_EVERY, 0
+        self.reading = self._intel.read(world)
+        self.goal = self._goal(world)
+
+    def step(self, world: World) -> None:
+        self._intel.count_losses(world)
+        if world.loop < self._reading_due:
+            return
+        self._reading_due = world.loop + _READ_EVERY
+        self.reading = self._intel.read(world)
+        goal = self._goal(world)
+        if world.loop >= self._goal_due or goal.urgent - self.goal.urgent:
+            self.goal, self._goal_due = goal, world.loop + _GOAL_KEPT
+
+    def _goal(self, world: World) -> ProductionGoal:
+        self._peak_supply = max(self._peak_supply, world.supply_used)
+        stages = [stage for stage in self.strategy.stages if stage.supply <= self._peak_supply]
+        wanted: dict[Item, int] = {}
+        for stage in stages:
+            wanted |= {item: n for item, n in stage.wanted.items() if self._owed(world, item, n)}
+        urgent, later = self._reactions(world)
+        for item, count in (later | urgent).items():
+            wanted[item] = max(wanted.get(item, 0), count)
+        bases = max((stage.bases for stage in stages), default=2) + _mined_out(world)
+        army = world.catalogue.stats["value"][world.own["type"]][world.own["role"] == Role.ARMY]
+        if self.reading.rush:
+            wanted.pop(U.REAPER, None)
+            if army.sum() < _RUSH_HELD_AT:
+                bases = max(len(world.halls), 1)
+        threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
+        return ProductionGoal(
+            mix=self._counters.mix(world, self.reading),
+            wanted=wanted,
+            urgent=frozenset(urgent),
+            max_workers=self._config.max_workers,
+            max_bases=bases,
+            threat_loop=world.loop + _WARNING,
+            threat_value=round(threat / _VALUE_STEP) * _VALUE_STEP,
+        )
+
+    def _owed(self, world: World, item: Item, count: int) -> bool:
+        """A stage's units are made once; after that the mix decides. Buildings are rebuilt."""
+        is_unit = isinstance(item, U) and world.catalogue.unit(item).role == Role.ARMY
+        if is_unit and (world.own["kind"] == item.value).sum() >= count:
+            self._delivered.add((item, count))
+        return (item, count) not in self._delivered
+
+    def _reactions(self, world: World) -> tuple[dict[Item, int], dict[Item, int]]:
+        """What the enemy's play calls for: at once, and when convenient."""
+        reading, urgent, later = self.reading, dict[Item, int](), dict[Item, int]()
+        if reading.rush:
+            self._alarm(world, "bunker and marines", reading.rush)
+            urgent |= {U.MARINE: 2, U.BUNKER: 1}
+            later[U.SIEGETANK] = 1
+        if reading.cloak:
+            self._alarm(world, "turrets and a raven", "cloak or its tech was seen")
+            urgent[U.MISSILETURRET] = 1
+            later |= {U.MISSILETURRET: len(world.halls) + 1, U.RAVEN: 1}
+        if reading.air:
+            self._alarm(world, "turrets and vikings", "air units or their tech were seen")
+            later |= {U.MISSILETURRET: len(world.halls) + 1, U.VIKINGFIGHTER: 2}
+        if (world.known["structure"] & world.known["flying"]).any():
+            self._alarm(world, "vikings", "a building has lifted off")
+            later[U.VIKINGFIGHTER] = 2
+        return urgent, later
+
+    def _alarm(self, world: World, choice: str, reason: str) -> None:
+        if choice not in self._alarms:
+            self._alarms.add(choice)
+            self._journal.note(world.loop, "goal", "defence", choice, reason)
+
+
+def _mined_out(world: World) -> int:
+    """How many of our halls no longer count as a base, from the patches that are left."""
+    halls = select(world.own, world.own["role"] == Role.TOWN_HALL)
+    bases = {world.layout.base_near((hall.x, hall.y)) for hall in halls}
+    patches = sum(patch in world.neutrals.tag_at for base in bases for patch in base.minerals)
+    return max(len(halls) - round(patches / _PATCHES_A_BASE), 0)
