@@ -61,7 +61,7 @@ class Harness(BotAI):
         refusals, self._refusals = self._refusals, []
         return self._observer.observe(response, refusals, deadline)
 
-    def guarded(self, part: str, otherwise: T, work: Callable[..., T], *arguments: Any) -> T:
+    def guarded(self, part: str, work: Callable[..., T], *arguments: Any) -> T | None:
         """A part that raises is logged, counted, tagged in chat and skipped for this step."""
         try:
             return work(*arguments)
@@ -72,15 +72,17 @@ class Harness(BotAI):
                 self.journal.note(self.state.game_loop, "error", part, "skipped", repr(error))
             if self.faults[part] == 1:
                 self.tag(f"error_{part}_{type(error).__name__}")
-            return otherwise
+            return None
 
     def tag(self, name: str) -> None:
         """The ladder files a match under the tags said in chat."""
         self._chat.append(f"Tag:{name}")
 
-    async def send(self, world: World, *batches: Iterable[Order]) -> None:
+    async def send(self, world: World, *batches: Iterable[Order] | None) -> None:
         """One batch for each manager; the first to order a unit owns it."""
-        message = self.guarded("orders", None, lambda: request(self._gate.admit(world, batches)))
+        message = self.guarded(
+            "orders", lambda: request(self._gate.admit(world, filter(None, batches)))
+        )
         self.step_seconds.append(time.perf_counter() - self._observed_at)
         # In real time the game can end between an observation and its orders.
         with suppress(ProtocolError):

@@ -4,7 +4,7 @@ import numpy as np
 
 from bot.rules.facts import Role
 from bot.world import Point, Units, World
-from bot.world.units import distances, gaps, position, select
+from bot.world.units import distances, gaps, near_any, position, select
 
 _STATIC_DEFENCE_WORTH = 2.0  # it is far tougher than its price
 
@@ -51,4 +51,4 @@ def foes_near(world: World, units: Units, reach: float) -> Units:
     armed = world.catalogue.stats["armed"][known["type"]] | (known["role"] == Role.ARMY)
     armed &= known["located"] & (known["build_progress"] == 1) & ~known["hallucination"]
     foes = select(known, armed & (known["role"] != Role.DECOY))
-    return select(foes, (gaps(foes, units) < reach).any(axis=1))
+    return select(foes, near_any(foes, units, reach))

@@ -8,7 +8,7 @@ from bot.army.groups import clusters, heart, worth
 from bot.rules.facts import Role
 from bot.rules.stats import GROUND
 from bot.world import Point, Units, World
-from bot.world.units import gaps, select
+from bot.world.units import near_any, select
 
 _AT_A_BUILDING, _AT_A_HALL, _PROXY_REACH = 11.0, 17.0, 28.0
 _LINK = 10.0
@@ -32,7 +32,7 @@ def find_intrusions(world: World) -> list[Intrusion]:
     reach = np.where(buildings["role"] == Role.TOWN_HALL, _AT_A_HALL, _AT_A_BUILDING)
     ranges = world.catalogue.weapons["range"][foes["type"], GROUND]
     slack = np.where(foes["structure"], _PROXY_REACH - _AT_A_HALL, np.maximum(ranges - 7, 0))
-    inside = (gaps(foes, buildings) < reach + slack[:, None]).any(axis=1)
+    inside = near_any(foes, buildings, reach + slack[:, None])
     if not inside.any():
         return []
     in_main = world.layout.main[foes["y"].astype(int), foes["x"].astype(int)] | foes["flying"]

@@ -55,7 +55,7 @@ class ArmyManager:
 
     def step(self, world: World, reading: Reading, workers_at_work: set[int]) -> list[Order]:
         """Updates `squads` and `drafted`. Returns orders for the few units in no squad."""
-        orders = []
+        orders: list[Order] = []
         if world.loop >= self._decision_due:
             self._decision_due = world.loop + _DECIDE_EVERY
             squads, orders = self._decide(world, reading, workers_at_work)

@@ -87,8 +87,13 @@ class Offence:
             x, y = position(theirs, gaps(theirs, ours).min(axis=1).argmin())
             values = world.catalogue.stats["value"]
             self._journal.note(
-                *(world.loop, "fight", "main", f"{outcome.margin:+.2f}", "the estimate's margin"),
-                **{"x": x, "y": y},
+                world.loop,
+                "fight",
+                "main",
+                f"{outcome.margin:+.2f}",
+                "the estimate's margin",
+                x=x,
+                y=y,
                 ours=float(values[ours["type"]].sum()),
                 theirs=float(values[theirs["type"]].sum()),
                 ours_left=outcome.value_left[0],

@@ -37,7 +37,7 @@ class Scouts:
         """Takes its soldiers out of `free`. When `alarmed`, they are needed at home."""
         own, squads = world.own, []
         if not alarmed and world.loop < _REAPERS_JOIN_ARMY:
-            for row in np.flatnonzero(free & (own["kind"] == U.REAPER.value)):
+            for row in np.flatnonzero(free & (own["kind"] == U.REAPER.value)).tolist():
                 stop = self._next_stop(world, int(own["tag"][row]), endless=True)
                 squads.append(self._squad(world, row, stop or world.front))
         if world.loop >= self._patrol_due and not alarmed:
@@ -115,7 +115,7 @@ class Scouts:
         return [Order(int(own["tag"][ready[0]]), AbilityId.SCANNERSWEEP_SCAN, place)]
 
     @staticmethod
-    def _squad(world: World, row: int | np.integer, place: Point) -> Squad:
+    def _squad(world: World, row: int, place: Point) -> Squad:
         return Squad(f"scout {world.own['tag'][row]}", np.array([row]), Stance.SCOUT, place, place)
 
 

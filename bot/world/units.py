@@ -89,6 +89,11 @@ def gaps(these: np.ndarray, those: np.ndarray) -> np.ndarray:
     return np.hypot(these["x"][:, None] - those["x"], these["y"][:, None] - those["y"])
 
 
+def near_any(these: np.ndarray, those: np.ndarray, reach: float | np.ndarray) -> Bools:
+    """Which of `these` are within reach of at least one of `those`."""
+    return np.asarray((gaps(these, those) < reach).any(axis=1))
+
+
 def centre(units: np.ndarray) -> Point:
     return float(units["x"].mean()), float(units["y"].mean())
 
