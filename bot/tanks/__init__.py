@@ -1,0 +1,6 @@
+"""When and where tanks siege."""
+
+from bot.tanks.config import TankConfig
+from bot.tanks.controller import TankController
+
+__all__ = ["TankConfig", "TankController"]

@@ -1,0 +1,34 @@
+"""The tank controller's tunables. Times are in loops and lengths in cells."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TankConfig:
+    # The six ideas. Each can be switched off, to measure what it is worth.
+    one_volley: bool = True  # ignore what the army destroys in one volley
+    delayed_unsiege: bool = True
+    two_thresholds: bool = True
+    follow_orders: bool = True  # march until battle is joined; on guard, hold a post
+    cost_of_change: bool = True
+    two_purposes: bool = True  # sieging for range is kept apart from sieging for damage
+
+    # The need to siege is what it gains, as a multiple of what the change costs.
+    siege_need: float = 1.0
+    unsiege_need: float = 0.1
+    unsiege_delay: int = 90
+    least_rest: int = 114  # from the end of an unsiege to the next order to siege
+    urgent_need: float = 4.0  # from here up, `urgent_rest` is enough
+    urgent_rest: int = 50
+    longest_repayment: int = 200  # caps the least stay of a siege for damage
+    immobility_cost: float = 0.25  # of a loop spent morphing, in loops of mobile fire
+    risk: float = 0.15  # the chance that the enemy leaves, and the siege gains nothing
+    warning: int = 40  # be set this long before an approaching army is in range
+
+    spacing: float = 3.0  # between posts: more than a shell's splash or a bile
+    setback: float = 4.0  # of guard posts, behind the line
+    high_ground_worth: float = 5.0  # how far from the ideal spot a cliff is worth going
+    hop: float = 7.0  # how far past the front tank a leapfrogging one goes
+    wary_odds: float = 0.35  # leapfrog near an army with this share of our own's hit points
+    patience: int = 270  # with a post that yields no shot, or with covering others
+    scan_worth: float = 250.0  # the least value of hidden targets that a scan is spent on
