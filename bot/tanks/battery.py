@@ -74,8 +74,9 @@ class Battery:
             (tank for tank in near if tank.is_set),
             key=lambda tank: math.dist(tank.at, squad.destination),
         )
-        waited = world.loop - self._config.patience
-        return {tank.tag for tank in ready[: len(near) // 2] if tank.last_useful > waited}
+        if all(tank.last_useful < world.loop - self._config.patience for tank in near):
+            return set()
+        return {tank.tag for tank in ready[: len(near) // 2]}
 
     def escort(self, world: World, squad: Squad, tanks: list[Tank]) -> Squad:
         """The squad as the rest of it should act: it waits by tanks that are at work."""
@@ -211,8 +212,8 @@ class Battery:
                     self._shunned[target] = world.loop + _SHUNNED_FOR
                 tank.post = Post(tank.at, Goal.OUTRANGE) if in_range else None
             elif tank.post and not tank.sieged:
-                if is_unsafe or not (reaches or tank.post.goal is Goal.COVER):
-                    tank.post = None
+                serves = reaches or tank.post.goal is Goal.COVER
+                tank.post = tank.post if serves and not is_unsafe else None
 
     def _assign(
         self,

@@ -1,6 +1,7 @@
 """Whether one tank should be sieged: a pure function of its situation and its state of mind."""
 
 import math
+import sys
 from enum import Enum
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from bot.tanks.morph import RANDOM_DELAY, SIEGE_LOOPS, UNSIEGE_LOOPS
 
 _SIEGING = SIEGE_LOOPS + RANDOM_DELAY // 2
 _UNSIEGING = UNSIEGE_LOOPS + RANDOM_DELAY // 2
-_FOR_EVER = 10**9
+_FOR_EVER = sys.maxsize
 _LIFE_PER_NEED = 150.0  # without cost and benefit, the need is just the enemy's hit points
 _HELD_FOR = 22  # loops that a reason to get up must last: a scan or an escort may deal with it
 

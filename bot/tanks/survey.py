@@ -122,7 +122,7 @@ def _gap(one: Record, other: Record) -> float:
 
 @helper
 def _is_fighter(unit: Record) -> bool:
-    return unit.role == _ARMY or unit.role == _WORKER or unit.role == _SUMMON  # noqa: SIM109
+    return unit.role == _ARMY or unit.role == _WORKER or unit.role == _SUMMON
 
 
 @helper
