@@ -16,6 +16,7 @@ from ladder.errors import RunError
 
 # Each name is a module of this package that has a Typer called `app`.
 COMMANDS = {
+    "review": "Show why a game was won or lost, from a replay or a recording.",
     "bench": "Measure the figures that the documentation quotes.",
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130

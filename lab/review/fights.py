@@ -55,6 +55,10 @@ class Fight:
     tolls: dict[int, Toll]  # by player id
     forecast: Forecast | None
 
+    @property
+    def largest_toll(self) -> int:
+        return max(toll.value for toll in self.tolls.values())
+
 
 def fights_of(timeline: Timeline) -> list[Fight]:
     owners = {
