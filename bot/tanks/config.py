@@ -1,6 +1,11 @@
 """The tank controller's tunables. Times are in loops and lengths in cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+
+from bot.errors import InputError
+
+_LARGEST = 100_000
+_LONGEST_HOP = 13
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,14 @@ class TankConfig:
     wary_odds: float = 0.35  # leapfrog near an army with this share of our own's hit points
     patience: int = 270  # with a post that yields no shot, or with covering others
     scan_worth: float = 250.0  # the least value of hidden targets that a scan is spent on
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if not 0 <= getattr(self, field.name) <= _LARGEST:
+                raise InputError(f"tanks.{field.name} must be from 0 to {_LARGEST:,}")
+        if self.unsiege_need >= self.siege_need:
+            raise InputError("tanks.unsiege_need must be below tanks.siege_need")
+        if self.risk > 1:
+            raise InputError("tanks.risk is a chance, from 0 to 1")
+        if self.hop > _LONGEST_HOP:
+            raise InputError(f"tanks.hop must be at most {_LONGEST_HOP}, a sieged tank's range")

@@ -1,0 +1,1 @@
+"""Scenarios for the tank controller, and the simpler rules that it is measured against."""
