@@ -1,0 +1,44 @@
+"""The objective in a game: army, safety and wanted items now, and the economy after the horizon."""
+
+import numpy as np
+from sc2.ids.unit_typeid import UnitTypeId as U
+
+from bot.kernels import Record
+from bot.macro.planning import items as ids
+from bot.macro.planning import objectives
+from bot.macro.planning.config import PlannerConfig
+from bot.macro.planning.items import ACTIONS, INDEX
+from bot.macro.planning.records import MOST, STATE
+from bot.macro.planning.rules import GAME, LOOPS_PER_MINUTE
+from bot.rules.clock import loops
+from bot.strategy.goal import ProductionGoal
+
+ARMY = np.array([objectives.is_army(action) for action in ACTIONS])
+_NOTHING = np.zeros(1, STATE)[0]
+
+
+def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Record:
+    """All of the objective that does not depend on the state."""
+    mix = {unit: share for unit, share in goal.mix.items() if share > 0 and unit in INDEX}
+    wanted = {item: min(count, MOST - 1) for item, count in goal.wanted.items() if item in INDEX}
+    objective = objectives.base(GAME, rules, _NOTHING, wanted, mix)
+    recipes = rules["recipes"]
+    prices = recipes["minerals"] + recipes["gas"]
+    objective["urgency"] = prices * config.wanted_per_minute / LOOPS_PER_MINUTE
+    for item in goal.urgent & wanted.keys():
+        objective["urgency"][INDEX[item]] *= config.urgent_per_minute / config.wanted_per_minute
+    objective["need"][ids.SCV] = objective["limit"][ids.SCV] = min(goal.max_workers, MOST - 1)
+    objective["urgency"][ids.SCV] = 0.0
+    objective["limit"][ids.HALL] = max(goal.max_bases, wanted.get(U.COMMANDCENTER, 0))
+    units = objective["share"] / np.maximum(recipes["supply"], 1)
+    objective["gas_share"] = units @ recipes["gas"] / max(units @ prices, 1.0)
+    objective["gas_order_cost"] = config.gas_order_cost
+    objective["goes_on"] = True
+    objective["supply_lead"] += loops(config.supply_margin_seconds)
+    objective["earliness"] = config.earliness_per_minute / LOOPS_PER_MINUTE
+    objective["surplus_worth"], objective["bank_worth"] = config.surplus_worth, config.bank_worth
+    objective["income_worth"] = config.income_minutes * LOOPS_PER_MINUTE
+    objective["capacity_worth"] = config.capacity_minutes * LOOPS_PER_MINUTE
+    objective["threat_urgency"] = config.threat_per_minute / LOOPS_PER_MINUTE
+    objective["promise_urgency"] = config.promise_per_minute / LOOPS_PER_MINUTE
+    return objective

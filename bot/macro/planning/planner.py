@@ -1,0 +1,133 @@
+"""The planner as the bot uses it: asked every step, it thinks a little and answers at once."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.kernels import MODE
+from bot.macro.plan import PlannedItem
+from bot.macro.planning import items as ids
+from bot.macro.planning.config import PlannerConfig
+from bot.macro.planning.items import INDEX, GasOrder
+from bot.macro.planning.observe import Reader
+from bot.macro.planning.outlook import ARMY
+from bot.macro.planning.replanner import Replanner
+from bot.macro.planning.rules import GAME, compile_rules
+from bot.macro.planning.search import Step
+from bot.macro.planning.simulator import start
+from bot.rules.catalogue import Catalogue
+from bot.rules.facts import Role
+from bot.rules.tech import Item
+from bot.strategy.goal import ProductionGoal
+from bot.world.world import World
+
+_SHOWN = 40  # items
+_ORDER_SHOWS_WITHIN = 12  # loops, in real time at worst
+_LONGEST_STEP = 8  # loops; a longer one earns no more search
+_OVERHEAD = 20  # what a playout costs beyond its items, in simulated actions
+_PLAIN_BUDGET = 0.004
+
+
+class Planner:
+    def __init__(self, catalogue: Catalogue, config: PlannerConfig, seed: int) -> None:
+        rule_set = replace(GAME, near_rate=config.mining_rate)
+        self._config, self._rules = config, compile_rules(rule_set, catalogue)
+        self._reader = Reader(rule_set, self._rules)
+        self._replanner = Replanner(self._rules, config, seed)
+        self._goal: ProductionGoal | None = None
+        self._loop = self._observe_at = 0
+        self._budget = 0.0
+        self._unconfirmed: list[tuple[int, int, int]] = []  # item, its count after, loop
+        self._gas_orders = dict.fromkeys((ids.GAS_OFF, ids.GAS_ON), 0)
+        self._resting = 0
+        self._plan: list[Step] = []
+        self._shown: list[PlannedItem] = []
+        self._plan_score: float | None = None
+        self.gas_workers = 0
+
+    def think(self, world: World, goal: ProductionGoal) -> Sequence[PlannedItem]:
+        """The next items of the best plan. `gas_workers` is up to date afterwards."""
+        self._loop, search = world.loop, self._replanner.search
+        if world.loop >= self._observe_at or goal != self._goal:
+            self._observe(world, goal)
+        rate = self._config.actions_per_loop * (_PLAIN_BUDGET if MODE == "plain" else 1)
+        if world.deadline is None or time.perf_counter() < world.deadline:
+            self._budget += rate * min(world.step, _LONGEST_STEP)
+            iterations, self._budget = divmod(self._budget, int(search.best["length"]) + _OVERHEAD)
+            self._replanner.improve(int(iterations))
+        if search.best["score"] != self._plan_score:
+            self._plan_score, self._plan = search.best["score"], search.plan(_SHOWN)
+            self._shown = _for_executor(self._plan)
+        self._move_gas_crews(world)
+        return self._shown
+
+    def started(self, item: Item) -> None:
+        index = INDEX[item]
+        self._replanner.started(index)
+        self._observe_at = self._loop
+        if not ARMY[index]:  # a second order for a unit finds no free slot, and does no harm
+            counts = [count for other, count, _ in self._unconfirmed if other == index]
+            count = max([int(self._replanner.search.root["count"][index]), *counts]) + 1
+            self._unconfirmed.append((index, count, self._loop))
+
+    def _observe(self, world: World, goal: ProductionGoal) -> None:
+        position = self._reader.read(world, self._resting)
+        self._resting = position.stocks[ids.RESTING]
+        for order, count in self._gas_orders.items():
+            position.count[order] = count
+        root = position.state(self._rules)
+        self._unconfirmed = [
+            (item, count, loop)
+            for item, count, loop in self._unconfirmed
+            if position.count[item] < count and world.loop - loop <= _ORDER_SHOWS_WITHIN
+        ]
+        for item, _, _ in self._unconfirmed:
+            start(self._rules, root, item, world.loop + 1)
+        self._replanner.update(root, goal)
+        self._goal, self._plan_score = goal, None
+        wait = 0 if self._unconfirmed else self._config.observe_every_loops
+        self._observe_at = world.loop + wait * (4 if MODE == "plain" else 1)
+
+    def _move_gas_crews(self, world: World) -> None:
+        for item, loop in self._plan:
+            if loop > world.loop:
+                break
+            if isinstance(item, GasOrder):
+                self._resting += 1 if item == GasOrder.GAS_OFF else -1
+                self._gas_orders[INDEX[item]] += 1
+                self._replanner.started(INDEX[item])
+                self._observe_at = world.loop
+        self.gas_workers = _gas_workers(world, self._resting)
+
+
+class FixedPlan:
+    """Stands in for a Planner, to play one plan as it is written."""
+
+    def __init__(self, plan: Iterable[Step]) -> None:
+        self._left = list(plan)
+        self._resting = 0
+        self.gas_workers = 0
+
+    @property
+    def finished(self) -> bool:
+        """Whether everything has been ordered."""
+        return not self._left
+
+    def think(self, world: World, goal: ProductionGoal | None = None) -> Sequence[PlannedItem]:
+        while self._left and isinstance(self._left[0].item, GasOrder):
+            self._resting += 1 if self._left.pop(0).item == GasOrder.GAS_OFF else -1
+        self.gas_workers = _gas_workers(world, self._resting)
+        return _for_executor(self._left[:_SHOWN])
+
+    def started(self, item: Item) -> None:
+        self._left.remove(next(step for step in self._left if step.item == item))
+
+
+def _for_executor(plan: list[Step]) -> list[PlannedItem]:
+    return [PlannedItem(item, loop) for item, loop in plan if not isinstance(item, GasOrder)]
+
+
+def _gas_workers(world: World, resting: int) -> int:
+    own = world.own
+    working = (own["role"] == Role.GAS) & (own["build_progress"] >= 1.0) & (own["contents"] > 0)
+    return max(0, min(ids.CREW * (int(working.sum()) - resting), world.supply_workers // 2))

@@ -1,0 +1,103 @@
+"""Keeps one search going through a game, while the state and the goal change under it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bot.kernels import MODE, Record
+from bot.macro.planning import items as ids
+from bot.macro.planning import mcts, objectives, polish
+from bot.macro.planning.config import PlannerConfig
+from bot.macro.planning.items import INDEX
+from bot.macro.planning.outlook import ARMY, outlook
+from bot.macro.planning.records import NEVER, OBJECTIVE, PROMISES, STATE
+from bot.macro.planning.search import Problem, Search
+from bot.rules.clock import loops
+from bot.strategy.goal import ProductionGoal
+
+_SETTLED = 48  # loops
+_TIME_TO_CONSIDER = 96  # loops from a wanted item's arrival to its first due date
+_PROMISED, _HALL_PROMISED = 160, 400  # loops ahead of its start that a builder may be on its way
+_PLAIN_HORIZON = 0.5  # of the usual one, where kernels are not compiled
+
+
+class Replanner:
+    def __init__(self, rules: Record, config: PlannerConfig, seed: int) -> None:
+        self._rules, self._config = rules, config
+        blank = Problem(rules, np.zeros(1, STATE)[0], np.zeros(1, OBJECTIVE)[0])
+        self.search = Search(blank, seed)
+        self._tree = mcts.Tree(config.tree_nodes, config.exploration)
+        self._goal: ProductionGoal | None = None
+        self._ranked = np.zeros(0, int)
+        self._started: list[int] = []
+        self._tree_credit = 0.0
+        self._horizon = loops(config.horizon_seconds * (_PLAIN_HORIZON if MODE == "plain" else 1))
+        self._army_prices = ARMY * (rules["recipes"]["minerals"] + rules["recipes"]["gas"])
+        self._built = rules["recipes"]["needs_builder"].tolist()
+
+    def started(self, item: int) -> None:
+        self._started.append(item)
+        self._tree.advance(item)
+
+    def update(self, root: Record, goal: ProductionGoal) -> None:
+        """Carry the agenda, the tree and the head of the plan over to a newly observed state."""
+        search, objective, loop = self.search, self.search.objective, int(root["loop"])
+        head, promises = self._remainder(loop)
+        search.memory["root"] = root
+        self._adopt(goal, loop)
+        objectives.set_choices(objective, root, self._ranked)
+        objective["deadline"], objective["settled_until"] = loop + self._horizon, loop + _SETTLED
+        objective["threat_loop"] = goal.threat_loop
+        objective["threat_gap"] = goal.threat_value - self._army_prices @ root["count"]
+        objective["promises"] = len(promises)
+        for index, promise in enumerate(promises.items()):
+            objective["promised_item"][index], objective["promised_loop"][index] = promise
+        before = float(search.best["score"])
+        search.begin_with(head)
+        self._tree.shift_scores(search.best["score"] - before)
+
+    def improve(self, iterations: int) -> None:
+        self._tree_credit += iterations * self._config.tree_share
+        in_tree, search = int(self._tree_credit), self.search
+        self._tree_credit -= in_tree
+        polish.retime(search.searches, iterations - in_tree, 0.0)
+        if in_tree:
+            mcts.grow(search.searches, self._tree.headers, self._tree.nodes, in_tree)
+            if search.best["score"] > search.memory["current"]["score"]:
+                search.return_to_best()
+
+    def _remainder(self, loop: int) -> tuple[list[int], dict[int, int]]:
+        """What is left of the plan's head, and the structures that builders may be walking to."""
+        best = self.search.best
+        length, head = int(best["length"]), int(best["head"])
+        soon = max(head, int(best["starts"][:length].searchsorted(loop + _HALL_PROMISED)))
+        steps = zip(best["items"][:soon].tolist(), best["starts"][:soon].tolist(), strict=True)
+        order, promises = [], dict[int, int]()
+        for place, (item, start) in enumerate(steps):
+            if item in self._started:
+                self._started.remove(item)
+                continue
+            if place < head:
+                order.append(item)
+            ahead = _HALL_PROMISED if item == ids.HALL else _PROMISED
+            if self._built[item] and start < loop + ahead and len(promises) < PROMISES:
+                promises.setdefault(item, max(start, loop))
+        self._started.clear()
+        return order, promises
+
+    def _adopt(self, goal: ProductionGoal, loop: int) -> None:
+        goal = replace(goal, threat_loop=0, threat_value=0.0)
+        if goal == self._goal:
+            return
+        self._goal, search = goal, self.search
+        search.memory["objective"] = outlook(self._rules, goal, self._config)
+        choices = search.objective["choices"]
+        self._ranked = choices.compress(choices != ids.NONE)
+        for unit in np.flatnonzero(ARMY):
+            search.agenda[unit, search.objective["need"][unit] :] = NEVER
+        due = np.full((ids.ITEMS, 1), loop + _TIME_TO_CONSIDER, np.int32)
+        due[ids.SCV] = loop
+        for item in goal.urgent & INDEX.keys():
+            search.agenda[INDEX[item], : search.objective["need"][INDEX[item]]] = loop
+        search.want(due)
+        self._tree.clear()
