@@ -1,4 +1,4 @@
-"""Writing files that a crash cannot leave half written."""
+"""Where files are kept, and how they are written so that a crash leaves none half done."""
 
 import os
 from pathlib import Path
@@ -15,3 +15,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "holdfast"

@@ -16,9 +16,9 @@ R = TypeVar("R")
 
 
 def _choose_mode() -> tuple[str, ModuleType | None]:
-    wanted = os.environ.get("HOLDFAST_KERNELS") or (
-        "jit" if importlib.util.find_spec("numba") else "aot"
-    )
+    # A packed extension wins, so that a ladder that gains numba does not compile in every game.
+    can_jit = importlib.util.find_spec("numba") and not importlib.util.find_spec(EXTENSION)
+    wanted = os.environ.get("HOLDFAST_KERNELS") or ("jit" if can_jit else "aot")
     if wanted in ("jit", "plain"):
         return wanted, None
     try:
@@ -52,6 +52,8 @@ class Kernel(Generic[P, R]):
         return self._run
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if kwargs:
+            raise TypeError("kernels compiled ahead of time take positional arguments only")
         return (self._run or self.load())(*args, **kwargs)
 
 

@@ -3,7 +3,6 @@
 import enum
 import hashlib
 import inspect
-import os
 import typing
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,6 +13,8 @@ import numba
 import numpy as np
 from numba.core import caching
 from numba.extending import register_jitable
+
+from bot import files
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, type(None): numba.void}
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
@@ -40,12 +41,11 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def is_cached(function: Callable[..., Any]) -> bool:
-    return any(cache_folder().glob(f"*-{_fingerprint(function)}.*.nbi"))
+    return any(cache_folder().glob(f"*-{fingerprint(function)}.*.nbi"))
 
 
 def cache_folder() -> Path:
-    root = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(root) / "holdfast" / "kernels"
+    return files.cache_folder() / "kernels"
 
 
 def _numba_type(hint: Any) -> Any:
@@ -58,7 +58,7 @@ def _numba_type(hint: Any) -> Any:
     return numba.types.BaseTuple.from_types([_numba_type(member) for member in members], hint)
 
 
-def _fingerprint(function: Callable[..., Any]) -> str:
+def fingerprint(function: Callable[..., Any]) -> str:
     """Covers helpers and constants in other files too, whose edits numba's own cache misses."""
     parts = [numba.__version__, function.__module__, str(signature(function))]
     for hint in typing.get_type_hints(function).values():
@@ -96,7 +96,7 @@ def _code_objects(code: CodeType) -> Iterator[CodeType]:
 
 class _Locator(caching._CacheLocator):
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._stamp = _fingerprint(function)
+        self._stamp = fingerprint(function)
 
     def get_cache_path(self) -> str:
         return str(cache_folder())
