@@ -49,7 +49,7 @@ def price(catalogue: Catalogue, item: Item) -> Price:
     return Price(unit.minerals - paid, unit.gas, unit.supply, unit.build_loops)
 
 
-def _recipe(maker: U, info: Any) -> Recipe:
+def recipe_from(maker: U, info: Any) -> Recipe:
     needs = tuple(info[key] for key in ("required_building", "required_upgrade") if key in info)
     return Recipe(maker, info["ability"], needs, info.get("requires_techlab", False))
 
@@ -57,12 +57,12 @@ def _recipe(maker: U, info: Any) -> Recipe:
 def _recipes() -> dict[Item, Recipe]:
     recipes: dict[Item, Recipe] = {}
     for maker in (U.SCV, U.COMMANDCENTER, *PRODUCERS):
-        recipes |= {item: _recipe(maker, info) for item, info in TRAIN_INFO[maker].items()}
+        recipes |= {item: recipe_from(maker, info) for item, info in TRAIN_INFO[maker].items()}
     for maker in PRODUCERS:
         recipes[TECH_LABS[maker]] = Recipe(maker, AbilityId[f"BUILD_TECHLAB_{maker.name}"])
         recipes[REACTORS[maker]] = Recipe(maker, AbilityId[f"BUILD_REACTOR_{maker.name}"])
     for lab in (U.ENGINEERINGBAY, U.ARMORY, U.GHOSTACADEMY, U.FUSIONCORE, *TECH_LABS.values()):
-        recipes |= {item: _recipe(lab, info) for item, info in RESEARCH_INFO[lab].items()}
+        recipes |= {item: recipe_from(lab, info) for item, info in RESEARCH_INFO[lab].items()}
     return recipes
 
 
