@@ -1,0 +1,131 @@
+"""Sends workers to build, early enough that they arrive with the money."""
+
+from dataclasses import dataclass
+
+from sc2.data import Race
+from sc2.ids.ability_id import AbilityId as A
+from sc2.ids.unit_typeid import UnitTypeId as U
+from sc2.position import Point2
+from sc2.unit import Unit
+
+from bot.rules.clock import LOOPS_PER_NORMAL_SECOND, loops
+from lab.sparring.placement import Plot
+from lab.sparring.recipes import RECIPES
+from lab.sparring.sites import Sites
+from lab.sparring.turn import Turn, nearest, within
+
+_WORKER_SPEED = 2.8125 / LOOPS_PER_NORMAL_SECOND  # cells a loop
+_MINERALS_A_WORKER_LOOP = 0.035  # a little under the real rate, since other purchases go on
+_WINDING = 1.2  # a walk against the straight line
+_ARRIVED = 6.0
+_PATIENCE = loops(30)  # beyond the walk itself
+_MOST_TRIES = 3
+_SHUN = loops(45)
+_SEARCH_PAUSE = loops(2)
+_LONGEST_WALK = loops(15)  # money is not held back for longer than this
+
+
+@dataclass
+class Job:
+    kind: U
+    site: Point2
+    worker: int
+    deadline: float
+    tries: int = 0
+
+
+def _walk(worker: Unit, site: Point2) -> float:
+    return _WINDING * worker.position.distance_to_point2(site) / _WORKER_SPEED
+
+
+class Construction:
+    def __init__(self, sites: Sites) -> None:
+        self._sites = sites
+        self._jobs: list[Job] = []
+        self._shunned: dict[Plot, int] = {}
+        self._next_search: dict[U, int] = {}
+
+    def carry_on(self, turn: Turn) -> None:
+        """Comes before any other spending, since it holds back the money for the jobs."""
+        self._shunned = {plot: end for plot, end in self._shunned.items() if end > turn.loop}
+        workers = {worker.tag: worker for worker in turn.bot.workers}
+        self._jobs = [
+            job for job in self._jobs if self._advance(turn, job, workers.get(job.worker))
+        ]
+        if turn.bot.race == Race.Terran:
+            self._resume(turn)
+
+    def start(self, turn: Turn, kind: U, wait: float = 0.0) -> bool:
+        """Starts a job if the money, and the tech that is `wait` loops off, will be in on time."""
+        price = turn.cost(kind)
+        if turn.loop < self._next_search.get(kind, 0):
+            return False
+        income = turn.bot.supply_workers * _MINERALS_A_WORKER_LOOP + 1e-6
+        wait = max(wait, (price.minerals - turn.minerals) / income)
+        if price.gas <= max(turn.gas, 0) and wait < 2 * _LONGEST_WALK:
+            planned = [*self._shunned, *((job.kind, job.site) for job in self._jobs)]
+            site = self._sites.find(turn, kind, planned)
+            worker = self._builder(turn, site) if site else None
+            if site is None or worker is None:
+                self._next_search[kind] = turn.loop + _SEARCH_PAUSE
+                return False
+            if wait <= _walk(worker, site):
+                job = Job(kind, site, worker.tag, turn.loop + _walk(worker, site) + _PATIENCE)
+                self._jobs.append(job)
+                return self._advance(turn, job, worker)
+        if turn.unlocked(kind):
+            turn.save_for(price)
+        return False
+
+    def _builder(self, turn: Turn, site: Point2) -> Unit | None:
+        gas = turn.bot.gas_buildings.tags
+        workers = [
+            worker
+            for worker in turn.free(turn.bot.workers)
+            if not (worker.is_constructing_scv or worker.is_carrying_vespene)
+            and worker.order_target not in gas
+        ]
+        return min(
+            workers,
+            key=lambda w: w.position.distance_to_point2(site) + _ARRIVED * w.is_carrying_minerals,
+            default=None,
+        )
+
+    def _advance(self, turn: Turn, job: Job, worker: Unit | None) -> bool:
+        """Whether the job goes on."""
+        if any(structure.position == job.site for structure in turn.bot.structures):
+            return False
+        ability = RECIPES[job.kind].ability
+        under_way = worker is not None and worker.is_using_ability(ability)
+        if (
+            worker is None
+            or turn.loop > job.deadline
+            or (job.tries >= _MOST_TRIES and not under_way)
+        ):
+            self._shunned[job.kind, job.site] = turn.loop + (_SHUN if job.tries else 0)
+            return False
+        turn.taken.add(worker.tag)
+        turn.total[job.kind] += 1
+        if under_way:
+            return True
+        price = turn.cost(job.kind)
+        close = worker.position.distance_to_point2(job.site) < _ARRIVED
+        if close and turn.affords(price) and turn.unlocked(job.kind):
+            is_gas = job.kind == turn.basics.gas
+            turn.order(
+                worker, ability, nearest(turn.bot.vespene_geyser, job.site) if is_gas else job.site
+            )
+            job.tries += 1
+        elif not close or worker.is_collecting:
+            turn.send(worker, A.MOVE, job.site)
+        if _walk(worker, job.site) < _LONGEST_WALK:
+            turn.spend(price)
+        return True
+
+    def _resume(self, turn: Turn) -> None:
+        abandoned: list[Unit] = turn.bot.structures_without_construction_SCVs
+        for structure in abandoned:
+            if within(turn.bot.enemy_units, _ARRIVED, structure.position):
+                continue
+            if worker := self._builder(turn, structure.position):
+                turn.order(worker, A.SMART, structure)

@@ -1,0 +1,115 @@
+"""What a sparring bot knows of the map and has seen of the enemy."""
+
+from dataclasses import dataclass
+
+from sc2.bot_ai import BotAI
+from sc2.ids.unit_typeid import UnitTypeId as U
+from sc2.position import Point2
+from sc2.unit import Unit
+
+from bot.rules.clock import loops
+from lab.sparring.profiles import profile
+from lab.sparring.turn import Turn, nearest, within
+
+BASE_REACH = 10.0  # from a town hall to its farthest resource
+_HALL_CLEARANCE = 4.0  # a path query into a building finds nothing
+_NO_PATH = 1000.0
+_HOME_REACH = 18.0
+_MAIN_REACH = 30.0
+_MEMORY = loops(120)
+_FRONT = 7.0
+_CLOAK_SIGNS = (U.DARKSHRINE, U.BANSHEE, U.LURKERDENMP, U.LURKERMP, U.WIDOWMINE)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    value: float
+    flying: bool
+    loop: int
+
+
+async def bases_by_walk(bot: BotAI, start: Point2) -> list[Point2]:
+    """Every base, nearest first. Takes one request."""
+    centre = bot.game_info.map_center
+    bases: list[Point2] = sorted(bot.expansion_locations_list)
+    walks = await bot.client.query_pathings(
+        [
+            (start.towards(centre, _HALL_CLEARANCE), base.towards(centre, _HALL_CLEARANCE))
+            for base in bases
+        ]
+    )
+    lengths = {
+        base: walk or _NO_PATH * (base.distance_to(start) > BASE_REACH) + base.distance_to(start)
+        for base, walk in zip(bases, walks, strict=True)
+    }
+    return sorted(bases, key=lengths.__getitem__)
+
+
+class Intel:
+    def __init__(self, bases: list[Point2], enemy_bases: dict[Point2, list[Point2]]) -> None:
+        self.bases = bases
+        self._enemy_bases = enemy_bases  # for each spawn that the enemy may have
+        self.spawns = sorted(enemy_bases, key=bases[0].distance_to)
+        self.cloak_seen = False
+        self.intruders: list[Unit] = []
+        self._sightings: dict[int, Sighting] = {}
+
+    @classmethod
+    async def survey(cls, bot: BotAI) -> "Intel":
+        theirs = {spawn: await bases_by_walk(bot, spawn) for spawn in bot.enemy_start_locations}
+        return cls(await bases_by_walk(bot, bot.start_location), theirs)
+
+    @property
+    def enemy_start(self) -> Point2:
+        """The nearest spawn not yet ruled out."""
+        return self.spawns[0]
+
+    @property
+    def enemy_bases(self) -> list[Point2]:
+        return self._enemy_bases[self.enemy_start]
+
+    @property
+    def enemy_army(self) -> float:
+        return sum(seen.value for seen in self._sightings.values())
+
+    @property
+    def enemy_air(self) -> float:
+        return sum(seen.value for seen in self._sightings.values() if seen.flying)
+
+    def update(self, turn: Turn) -> None:
+        bot = turn.bot
+        if len(self.spawns) > 1:
+            self._narrow_spawns(bot)
+        self._sightings = {
+            tag: seen
+            for tag, seen in self._sightings.items()
+            if turn.loop - seen.loop < _MEMORY and tag not in bot.state.dead_units
+        }
+        for unit in bot.all_enemy_units:
+            facts = profile(unit.type_id)
+            self.cloak_seen |= unit.type_id in _CLOAK_SIGNS or (unit.is_cloaked and facts.armed)
+            if facts.soldier:
+                self._sightings[unit.tag] = Sighting(facts.value, unit.is_flying, turn.loop)
+        homes = [hall.position for hall in bot.townhalls]
+        self.intruders = [
+            unit
+            for unit in bot.all_enemy_units
+            if (profile(unit.type_id).armed or (unit.is_structure and not unit.is_flying))
+            and any(home.distance_to_point2(unit.position) < _HOME_REACH for home in homes)
+        ]
+
+    def front(self, turn: Turn) -> Point2:
+        """Where the army waits: before the base that is the shortest walk from the enemy."""
+        bot = turn.bot
+        held = [base for base in self.enemy_bases if within(bot.townhalls, BASE_REACH, base)]
+        if held and held[0].distance_to(bot.start_location) > BASE_REACH:
+            return held[0].towards(bot.game_info.map_center, _FRONT)
+        tops = [ramp.top_center for ramp in bot.game_info.map_ramps] or [bot.game_info.map_center]
+        return nearest(tops, bot.start_location).towards(bot.start_location, _FRONT / 2)
+
+    def _narrow_spawns(self, bot: BotAI) -> None:
+        for spawn in self.spawns:
+            if within(bot.enemy_structures, _MAIN_REACH, spawn):
+                self.spawns = [spawn]
+                return
+        self.spawns = [spawn for spawn in self.spawns if not bot.is_visible(spawn)] or self.spawns
