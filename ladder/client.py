@@ -59,7 +59,7 @@ async def take_seat(
 ) -> Result:
     """Join and play to the end, or to a tie after `seconds` on the game's clock."""
     client.raw_affects_selection = bool(getattr(bot.ai, "raw_affects_selection", False))
-    game = asyncio.create_task(_play_game(bot, client, realtime, ports, seconds))
+    game = asyncio.create_task(_play_game(bot, client, realtime, ports, seconds))  # type: ignore[arg-type]
     try:
         result = await asyncio.shield(game)
     except asyncio.CancelledError:

@@ -51,7 +51,7 @@ def _compile(kernels: list[Kernel[..., Any]], extension: Path) -> None:
 
 def _flags_of_the_jit() -> Flags:
     """pycc takes no options. Without these, a kernel would raise on 1/0 and hold the GIL."""
-    flags = Flags()
+    flags: Any = Flags()
     flags.error_model, flags.release_gil = "numpy", True
     return flags
 
