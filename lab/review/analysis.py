@@ -9,7 +9,7 @@ from lab.review.findings import Evidence, Finding, findings_of, headlines
 from lab.review.tanks import Tank, tanks_of
 from lab.review.timeline import Player, Timeline
 
-_LOSER_HEADLINES, _HEADLINES = 5, 3
+_HEADLINES = 5
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class Side:
 
     @property
     def headlines(self) -> list[Finding]:
-        count = _HEADLINES if self.player.result == "victory" else _LOSER_HEADLINES
-        return headlines(self.findings, count)
+        return headlines(self.findings, _HEADLINES)
 
     @property
     def heading(self) -> str:

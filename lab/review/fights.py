@@ -46,7 +46,7 @@ class Toll:
         return [(name, numbers[name]) for name, _ in values.most_common()]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fight:
     start: int
     end: int

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bot.rules.clock import LOOPS_PER_SECOND, clock, loops
+from bot.rules.clock import LOOPS_PER_SECOND, loops
 from bot.rules.facts import Role
 from bot.rules.tech import SUPPLY_LIMIT
 from lab.review import professionals
@@ -110,7 +110,7 @@ def _over(run: slice, kind: str, text: str, cost: float) -> Finding:
 
 def _length(run: slice) -> str:
     seconds = run.stop - run.start
-    return f"{seconds} s" if seconds < 100 else f"{clock(loops(seconds) + 1)} minutes"
+    return f"{seconds} s" if seconds < 100 else f"{seconds // 60} min {seconds % 60} s"
 
 
 def _blocked(samples: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Many games from one player's side: results, and what recurs in defeats."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -48,7 +47,7 @@ class Index:
     @property
     def tables(self) -> dict[str, list[Record]]:
         return {
-            "Opponent": self._records(lambda row: _clanless(row.theirs)),
+            "Opponent": self._records(lambda row: row.theirs.name),
             "Opponent's race": self._records(lambda row: row.theirs.race),
             "Map": self._records(lambda row: row.report.map),
             "Strategy": self._records(lambda row: row.ours.strategy),
@@ -75,7 +74,7 @@ class Index:
             for (result, kind), cases in seen.items()
             if result == "defeat"
         ]
-        return sorted(found, key=lambda each: -each.defeats)
+        return sorted(found, key=lambda each: (-each.defeats, -each.examples[0][1].weight))
 
     def _records(self, key: Callable[[Row], str]) -> list[Record]:
         groups: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -87,7 +86,7 @@ class Index:
 
 def index_of(reports: list[Report], player: str | None) -> Index:
     """From the side of `player`; or else of the bot, of whoever is in most games, or the Terran."""
-    names = Counter(_clanless(each) for report in reports for each in report.standings)
+    names = Counter(each.name for report in reports for each in report.standings)
     regular, games = names.most_common(1)[0]
     subject = regular if games > len(reports) / 2 else None
     if player:
@@ -95,16 +94,12 @@ def index_of(reports: list[Report], player: str | None) -> Index:
 
     def claim(standing: Standing) -> tuple[bool, bool, bool, int]:
         recorded = standing.is_recorder and not player
-        return recorded, _clanless(standing) == subject, standing.race == "Terran", -standing.id
+        return recorded, standing.name == subject, standing.race == "Terran", -standing.id
 
     rows = [Row(report, *sorted(report.standings, key=claim, reverse=True)) for report in reports]
-    rows = [row for row in rows if not player or _clanless(row.ours) == subject]
-    subject, games = Counter(_clanless(row.ours) for row in rows).most_common(1)[0]
-    return Index(subject if games > len(rows) / 2 else "Terran, or else player 1", rows)
-
-
-def _clanless(standing: Standing) -> str:
-    return re.sub(r"^<[^>]*> ", "", standing.name)
+    rows = [row for row in rows if not player or row.ours.name == subject]
+    subject, games = Counter(row.ours.name for row in rows).most_common(1)[0]
+    return Index(subject if games > len(rows) / 2 else "The Terran side", rows)
 
 
 def write_index(index: Index, refusals: list[Refusal], path: Path) -> None:

@@ -7,6 +7,7 @@ from lab.review.timeline import Player, Point, Timeline
 
 _AT_BASE = 16  # cells from a town hall
 _NEAR_BASE = 32
+_ORDINALS = ("third", "fourth", "fifth")
 _FARTHEST_NATURAL = 42  # from the main, as the crow flies
 
 
@@ -35,7 +36,8 @@ def _bases(player: Player) -> list[tuple[int, Point, str]]:
     nearby = [site for site in away if math.dist(site[1], start) <= _FARTHEST_NATURAL]
     if nearby:
         bases.append((*min(nearby), f"{player.name}'s natural"))
-    for loop, at in away:
+    ordinals = iter(() if player.fogged or not nearby else _ORDINALS)
+    for loop, at in sorted(away):
         if all(math.dist(at, known) > _AT_BASE for _, known, _ in bases):
-            bases.append((loop, at, f"an outer base of {player.name}"))
+            bases.append((loop, at, f"{player.name}'s {next(ordinals, 'outer')} base"))
     return bases

@@ -83,8 +83,8 @@ def _chat(streams: Streams, tracker: Tracker, players: tuple[Player, Player]) ->
 
 
 def _plain(raw: bytes) -> str:
-    """A name without the game's own markup, in which a clan tag reads `&lt;Clan&gt;<sp/>`."""
-    return html.unescape(raw.decode(errors="replace").replace("<sp/>", " "))
+    """A name without its clan, which the game's markup puts first: `&lt;Clan&gt;<sp/>Name`."""
+    return html.unescape(raw.decode(errors="replace").rpartition("&gt;<sp/>")[2])
 
 
 def _bounds(places: list[Point]) -> tuple[float, float, float, float]:

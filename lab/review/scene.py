@@ -17,15 +17,14 @@ from lab.review.builds import label
 from lab.review.timeline import Playback, Player
 
 _MOST_POINTS = 900  # of a plotted line
-_LEAST_SPACING = 32
 _MOST_SIGHTINGS = 1_200_000  # 12 MB before compression; a longer playback shows fewer frames
 _QUICK_COMPRESSION = 4
 
 
 def scene_of(review: Review) -> dict[str, Any]:
     timeline, players = review.timeline, [side.player for side in review.sides]
-    spacing = max(math.ceil(timeline.game_loops / _MOST_POINTS), _LEAST_SPACING)
-    at = np.append(np.arange(0, timeline.game_loops, spacing), timeline.game_loops)
+    sampled = players[0].samples["loop"]
+    at = np.unique([0, *sampled[:: math.ceil(len(sampled) / _MOST_POINTS)], timeline.game_loops])
     ground, playback = timeline.ground, timeline.playback
     kinds = {form.id: form for player in players for life in player.lives for _, form in life.forms}
     if playback:
