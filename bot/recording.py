@@ -27,7 +27,7 @@ from bot.world.world import World
 SUFFIX = ".holdfast"
 MAGIC = b"holdfast recording "
 VERSION = 1
-SIZE_CAP = 16 << 20  # an hour at full supply takes about half of this
+SIZE_CAP = 16 << 20  # an hour with two full armies in sight takes 12 MB
 FRAME_LOOPS = 16
 
 ENTRY = struct.Struct("<BII")  # kind, loop, the length of what follows

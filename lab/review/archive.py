@@ -13,6 +13,7 @@ from typing import Any
 import mpyq
 
 from bot.errors import InputError
+from lab.review.versioned import tracker_events
 
 MAGIC = b"MPQ\x1b"
 LARGEST_STREAM = 32 << 20  # an hour of professional play has about 3 MB of tracker events
@@ -52,18 +53,17 @@ def read_streams(content: bytes) -> Streams:
         archive = _Archive(BytesIO(content), listfile=False)
     except struct.error:
         raise InputError("the replay is truncated: it ends within its header") from None
-    newest = _protocol(max(_protocol_files()))
+    newest = protocol_of(max(_protocol_files()))
     header = newest.decode_replay_header(archive.header["user_data_header"]["content"])
     version = header["m_version"]
-    protocol = _protocol(version["m_baseBuild"])
+    protocol = protocol_of(version["m_baseBuild"])
     details = archive.stream("replay.details") or archive.stream("replay.details.backup")
-    tracker = archive.stream("replay.tracker.events")
     return Streams(
         (version["m_major"], version["m_minor"], version["m_revision"]),
         header["m_elapsedGameLoops"],
         json.loads(archive.stream("replay.gamemetadata.json") or b"{}"),
         protocol.decode_replay_details(details),
-        list(protocol.decode_replay_tracker_events(tracker)) if tracker else [],
+        list(tracker_events(archive.stream("replay.tracker.events"), protocol)),
         list(protocol.decode_replay_message_events(archive.stream("replay.message.events"))),
     )
 
@@ -76,7 +76,7 @@ def _protocol_files() -> dict[int, Path]:
 
 
 @cache
-def _protocol(build: int) -> ModuleType:
+def protocol_of(build: int) -> ModuleType:
     """The decoder of a build. Many builds have none, and the next newer one reads them.
 
     It is loaded by path, as s2protocol's own loader needs `imp`, which Python 3.12 removed.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,10 @@ _WORTHLESS = (Role.UNKNOWN, Role.SUMMON, Role.DECOY)
 
 @dataclass(eq=False)
 class Life:
-    """One unit or structure, from its first appearance to its end."""
+    """One unit or structure, from its first appearance to its end.
+
+    A reader fills it in, and must not ask for `kind` or `value` until it has finished.
+    """
 
     forms: list[tuple[int, UnitType]]  # each from the loop at which the change was complete
     places: list[tuple[int, Point]]  # where it appeared, and where a structure later landed
@@ -34,13 +38,13 @@ class Life:
     def appeared(self) -> int:
         return self.forms[0][0]
 
-    @property
+    @cached_property
     def kind(self) -> UnitType:
         """The dearest thing that it has been, so a lifted Orbital is an Orbital Command."""
         grown = (form for _, form in self.forms if form.build_loops)
         return max(grown, key=cost, default=self.forms[0][1])
 
-    @property
+    @cached_property
     def value(self) -> int:
         return 0 if self.kind.role in _WORTHLESS else cost(self.kind)
 

@@ -98,7 +98,7 @@ class Tracker:
 
 def _notice_landing(maker: Life, door: Point) -> None:
     """A landing is logged with no position, but the next unit to come out gives it away."""
-    if maker.kind.is_structure and math.dist(door, maker.places[-1][1]) > _DOORSTEP:
+    if maker.forms[0][1].is_structure and math.dist(door, maker.places[-1][1]) > _DOORSTEP:
         flights = [index for index, (_, form) in enumerate(maker.forms[:-1]) if form.flying]
         if flights:
             maker.places.append((maker.forms[flights[-1] + 1][0], door))

@@ -2,13 +2,15 @@ import json
 import random
 from collections import defaultdict
 
+import mpyq
 import pytest
 
 from bot.errors import InputError
 from lab.review import sources
-from lab.review.archive import Streams
+from lab.review.archive import Streams, protocol_of
 from lab.review.builds import build_order
 from lab.review.replay import timeline_of
+from lab.review.versioned import tracker_events
 
 SMALL = "bot_3-16-1_tvp_01.SC2Replay"
 
@@ -44,6 +46,16 @@ def test_start_loops_equal_the_known_openings(real_data, replays, name):
         for item in opening["items"]:
             theirs[item["name"].upper()].append(item["start"])
         assert ours == theirs
+
+
+@pytest.mark.parametrize(("name", "build"), [(SMALL, 55958), ("pro_5-0-8_tvt_01.SC2Replay", 86383)])
+def test_tracker_events_are_those_of_s2protocol(replays, name, build):
+    with (replays / name).open("rb") as file:
+        content = mpyq.MPQArchive(file).read_file("replay.tracker.events")
+    expected = list(protocol_of(build).decode_replay_tracker_events(content))
+    for event in expected:
+        del event["_bits"], event["_eventid"]
+    assert list(tracker_events(content, protocol_of(build))) == expected
 
 
 def test_race_and_result_of_a_chinese_replay(replays):
