@@ -52,9 +52,11 @@ FIGHTER = record(
     target=np.int64,
     slot=np.int64,  # in a window, its place in its queue; in an estimate, the cell it stands on
     # Targeting only.
+    menace=np.float64,  # its threat, with splash, healing and spells counted in
     worth=np.float64,
     beat=np.float64,  # loops between its shots in the window
     options=np.int64,  # how many targets it may choose from
+    patients=np.int64,
     neighbours=np.int64,
     exposed=np.bool_,  # an enemy can reach it within the window
     firing=np.bool_,  # its next shot can no longer be redirected

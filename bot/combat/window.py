@@ -1,0 +1,211 @@
+"""The battle model: play the queues for a few seconds, and score what is left standing."""
+
+import math
+
+from bot.combat.battle import MOST_NEIGHBOURS, Battle, Scene
+from bot.combat.blows import SPLASH_SEARCH, damage_to, mend, splash, wound
+from bot.combat.perks import OURS, THEIRS
+from bot.combat.roster import (
+    DEAD,
+    HEAL_RANGE,
+    HEAL_RATE,
+    NEVER,
+    Blows,
+    Fighters,
+    apart,
+    apart_squared,
+    friends,
+)
+from bot.kernels import Ints, Ints2, Record, helper
+from bot.rules.facts import Role
+from bot.rules.stats import AIR, GROUND
+
+_HEAL_BEAT = 12.0  # loops
+_WORKER, _ARMY = int(Role.WORKER), int(Role.ARMY)
+# In damage a loop; a marine's is 0.44.
+_THREAT_OF_VALUE = 0.0003  # for each mineral or gas
+_THREAT_OF_SPELLS = 1.0
+_THREAT_OF_STRUCTURE = 0.002
+_ENERGY_FOR_A_SPELL = 50.0
+
+
+@helper
+def prepare(battle: Battle, scene: Scene) -> None:
+    """Work out all that no genome changes: worths, the enemy's queues, and when each shot falls."""
+    roster, splashing = battle.roster, False
+    for index in range(roster.size[0].total):
+        fighter = roster.fighters[index]
+        splashing = _appraise(battle, scene, fighter) or splashing
+        fighter.ready, fighter.beat, fighter.neighbours = NEVER, _HEAL_BEAT, 0
+        if fighter.healing > 0.0:
+            _list_patients(battle, index)
+        elif fighter.side == THEIRS:
+            _expect(battle, index)
+        elif fighter.options:
+            blow = roster.blows[fighter.profile, roster.fighters[battle.options[index, 0]].profile]
+            fighter.ready, fighter.beat = fighter.cooldown, blow.period
+    if splashing:
+        _find_neighbours(battle)
+    _schedule(battle)
+
+
+@helper
+def _appraise(battle: Battle, scene: Scene, fighter: Record) -> bool:
+    """Set its worth, which is negative for the enemy. Returns whether it has splash."""
+    tuning, profile = battle.tuning[0], battle.roster.profiles[fighter.profile]
+    facts, weapons = scene.rules.stats[profile.type], scene.rules.weapons
+    unit = scene.own[fighter.row] if fighter.side == OURS else scene.enemy[fighter.row]
+    splashes = weapons[unit.type, GROUND].splash_shape + weapons[unit.type, AIR].splash_shape > 0
+    threat = profile.threat * (tuning.splash_worth if splashes else 1.0)
+    if facts.role == _WORKER:
+        threat *= tuning.worker_worth
+    if fighter.healing > 0.0:
+        threat += HEAL_RATE
+    elif facts.role == _ARMY and unit.energy >= _ENERGY_FOR_A_SPELL and threat < HEAL_RATE:
+        threat += _THREAT_OF_SPELLS
+    worthless = facts.structure or unit.hallucination
+    threat += _THREAT_OF_STRUCTURE if worthless else _THREAT_OF_VALUE * max(facts.value, 1.0)
+    sign = tuning.self_regard if fighter.side == OURS else -1.0
+    fighter.menace, fighter.worth = threat, sign * threat * fighter.full**tuning.bulk
+    return splashes
+
+
+@helper
+def _expect(battle: Battle, index: int) -> None:
+    """An enemy is expected to attack the nearest of ours, as soon as it can get in range."""
+    roster, queue = battle.roster, battle.queues[index]
+    foe, found = roster.fighters[index], 0
+    stride = foe.speed * battle.tuning[0].window
+    for other in range(roster.size[0].ours):
+        fighter = roster.fighters[other]
+        blow, distance = roster.blows[foe.profile, fighter.profile], apart_squared(foe, fighter)
+        if blow.body == 0.0 or not blow.least**2 <= distance <= (blow.reach + stride) ** 2:
+            continue
+        fighter.exposed, slot = True, found
+        while slot > 0 and apart_squared(foe, roster.fighters[queue[slot - 1]]) > distance:
+            if slot < len(queue):
+                queue[slot] = queue[slot - 1]
+            slot -= 1
+        if slot < len(queue):
+            queue[slot] = other
+        found = min(found + 1, len(queue))
+    if found and foe.start > DEAD:
+        for slot in range(found, len(queue)):
+            queue[slot] = queue[found - 1]
+        first = roster.fighters[queue[0]]
+        blow = roster.blows[foe.profile, first.profile]
+        gap = apart(foe, first) - blow.reach
+        # The game hides an enemy's cooldown, so one that is in range is taken to be halfway.
+        foe.ready = gap / max(foe.speed, DEAD) if gap > 0.0 else min(blow.period / 2, _HEAL_BEAT)
+        foe.beat = blow.period
+
+
+@helper
+def _list_patients(battle: Battle, index: int) -> None:
+    """A medivac has no targets, so its row of `options` holds those that it can heal."""
+    medivac = battle.roster.fighters[index]
+    medivac.ready, medivac.patients = _HEAL_BEAT / 2, 0
+    for other in friends(battle.roster, medivac.side):
+        patient = battle.roster.fighters[other]
+        reach = HEAL_RANGE + medivac.radius + patient.radius
+        if patient.mendable and apart_squared(medivac, patient) <= reach * reach:
+            battle.options[index, medivac.patients] = other
+            medivac.patients += 1
+
+
+@helper
+def _find_neighbours(battle: Battle) -> None:
+    fighters = battle.roster.fighters
+    for index in range(battle.roster.size[0].total):
+        fighter = fighters[index]
+        for other in range(battle.roster.size[0].total):
+            reach = SPLASH_SEARCH / 2 + fighters[other].radius
+            near = other != index and apart_squared(fighter, fighters[other]) < reach * reach
+            if near and fighter.neighbours < MOST_NEIGHBOURS:
+                battle.neighbours[index, fighter.neighbours] = other
+                fighter.neighbours += 1
+
+
+@helper
+def _schedule(battle: Battle) -> None:
+    size, tuning, count = battle.roster.size[0], battle.tuning[0], 0
+    for loop in range(0, tuning.window, tuning.tick):
+        for index in range(size.total):
+            fighter = battle.roster.fighters[index]
+            if fighter.ready < loop + tuning.tick:
+                fighter.ready += fighter.beat
+                battle.shots[count].shooter, battle.shots[count].loop = index, loop
+                count += 1
+    size.shots = count
+
+
+@helper
+def fitness(battle: Battle) -> float:
+    """Play `battle.queues` through the window."""
+    fighters, blows, queues = battle.roster.fighters, battle.roster.blows, battle.queues
+    length = queues.shape[1]
+    rewind(battle)
+    for number in range(battle.roster.size[0].shots):
+        shot = battle.shots[number]
+        shooter = fighters[shot.shooter]
+        if shooter.died < shot.loop:
+            continue
+        if shooter.healing > 0.0:
+            _heal(fighters, shooter, battle.options[shot.shooter])
+            continue
+        slot = shooter.slot
+        while slot < length and fighters[queues[shot.shooter, slot]].life <= DEAD:
+            slot += 1
+        shooter.slot = slot
+        if slot < length:
+            aim = queues[shot.shooter, slot]
+            strike(fighters, blows, battle.neighbours, shooter, aim, shot.loop)
+    return _score(battle)
+
+
+@helper
+def rewind(battle: Battle) -> None:
+    for index in range(battle.roster.size[0].total):
+        fighter = battle.roster.fighters[index]
+        fighter.life, fighter.died, fighter.slot = fighter.start, NEVER, 0
+
+
+@helper
+def strike(
+    fighters: Fighters, blows: Blows, neighbours: Ints2, shooter: Record, aim: int, loop: float
+) -> None:
+    target = fighters[aim]
+    blow = blows[shooter.profile, target.profile]
+    # Where a unit has two weapons, the one that set its beat may not be the one that fires.
+    wound(target, damage_to(blow, target) * shooter.beat * blow.rate, loop)
+    if blow.splash_shape:
+        for place in range(target.neighbours):
+            splash(blows, shooter, target, fighters[neighbours[aim, place]], loop)
+        if blow.suicide:
+            wound(shooter, shooter.life, loop - 1.0)
+
+
+@helper
+def _heal(fighters: Fighters, medivac: Record, patients: Ints) -> None:
+    for place in range(medivac.patients):
+        patient = fighters[patients[place]]
+        if DEAD < patient.life < patient.full:
+            mend(patient, medivac.beat, medivac.healing)
+            return
+
+
+@helper
+def _standing(fighter: Record, life: float, kill_share: float) -> float:
+    """Its worth with this much life. The root makes finishing a unit better than scratching two."""
+    if life <= DEAD:
+        return 0.0
+    return fighter.worth * (kill_share + (1.0 - kill_share) * math.sqrt(life / fighter.full))
+
+
+@helper
+def _score(battle: Battle) -> float:
+    kill_share, score = battle.tuning[0].kill_share, 0.0
+    for index in range(battle.roster.size[0].total):
+        fighter = battle.roster.fighters[index]
+        score += _standing(fighter, fighter.life, kill_share)
+    return score

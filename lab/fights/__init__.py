@@ -1,0 +1,1 @@
+"""Staged fights: armies, scripted opponents, and many bouts in one sandbox game."""
