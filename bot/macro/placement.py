@@ -62,7 +62,9 @@ class Placement:
                 return site
         if kind in (U.BUNKER, U.MISSILETURRET):
             x, y = _post(world, kind, standing)
-            fits = _clear(~free | self._mining, size, size) & _clear(solid, size, size, margin=1)
+            # Nothing walks behind a mineral line, but the army must get past the front.
+            margin = LANE if (x, y) == world.front else 0
+            fits = _clear(~free | self._mining, size, size) & _clear(solid, size, size, margin)
             return _best(fits, np.hypot(self._xs + size / 2 - x, self._ys + size / 2 - y), size)
         barred = ~free | self._reserved
         if kind == U.SUPPLYDEPOT:
