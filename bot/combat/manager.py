@@ -110,8 +110,12 @@ class CombatManager:
         self.targeting.begin(scene, world.dead)
         sizes = np.bincount(minds["fight"] - NO_FIGHT)[1:].tolist()
         for fight, size in enumerate(sizes):
-            self.targeting.update(scene, fight, size / sum(sizes), world.deadline)
-            manoeuvre(self.targeting.battle, scene, world.paths.open)
+            self.direct(world, scene, fight, size / sum(sizes))
+
+    def direct(self, world: World, scene: Scene, fight: int, share: float) -> None:
+        """Decide for the units of one fight, with this share of the step's search."""
+        self.targeting.update(scene, fight, share, world.deadline)
+        manoeuvre(self.targeting.battle, scene, world.paths.open)
 
 
 def _duties(squads: Sequence[Squad]) -> Duties:

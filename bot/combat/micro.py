@@ -35,11 +35,13 @@ def manoeuvre(battle: Battle, scene: Scene, ground: Ground) -> None:
         if mind.stance == FREE:
             continue
         senses = sense(battle, fighter)
-        if battle.tuning[0].micro and lasting:
+        if lasting:
             _consider_stim(battle, scene, fighter, senses)
         if fighter.firing:
             mind.action = KEEP
-        elif not (_shoots(battle, scene, fighter, senses) and _aim(battle, mind, index)):
+        elif _shoots(battle, scene, fighter, senses):
+            _aim(battle, mind, index)
+        else:
             _walk(battle, scene, ground, fighter, senses)
 
 
@@ -54,7 +56,7 @@ def _shoots(battle: Battle, scene: Scene, fighter: Record, senses: Senses) -> bo
 
 
 @helper
-def _aim(battle: Battle, mind: Record, index: int) -> bool:
+def _aim(battle: Battle, mind: Record, index: int) -> None:
     """Take the first target in the queue that the shots ordered so far leave alive."""
     fighters, aim = battle.roster.fighters, NOBODY
     for slot in range(battle.queues.shape[1] - 1, -1, -1):
@@ -68,7 +70,6 @@ def _aim(battle: Battle, mind: Record, index: int) -> bool:
         target, damage_to(battle.roster.blows[fighters[index].profile, target.profile], target), 0.0
     )
     mind.action, mind.target = SHOOT, target.tag
-    return True
 
 
 @helper

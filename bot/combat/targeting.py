@@ -13,6 +13,8 @@ from bot.combat.window import prepare
 from bot.kernels import MODE, Ints, kernel
 from bot.kernels.chance import generator
 
+NO_TAGS = np.zeros(0, np.int64)
+
 _PLAIN_SLOWDOWN = 200
 _SLICES = 4  # a search under a deadline looks at the clock this often
 _FIRST_CAPACITY = 64
@@ -26,7 +28,7 @@ class Targeting:
         self._rng = generator(seed)
         self._plans: dict[int, Plan] = {}  # by the tag of each of our units
         self._earlier: dict[int, Plan] = {}
-        self._dead_tags = np.zeros(0, np.int64)
+        self._dead_tags = NO_TAGS
         self.reruns: Counter[Rerun] = Counter()
         self.genomes = 0
         self.fitness = 0.0
@@ -44,7 +46,7 @@ class Targeting:
         """`share` is this fight's part of the step's effort."""
         tags = scene.own["tag"][scene.minds["fight"] == fight].tolist()
         plan = next(filter(None, map(self._earlier.get, tags)), NO_PLAN)
-        reason = Rerun(_review(self.battle, scene, fight, plan, self._dead_tags))
+        reason = Rerun(review(self.battle, scene, fight, plan, self._dead_tags))
         if reason:
             self.reruns[reason] += 1
             self._search(scene, share, deadline)
@@ -69,7 +71,7 @@ class Targeting:
 
 
 @kernel
-def _review(battle: Battle, scene: Scene, fight: int, plan: Plan, dead: Ints) -> int:
+def review(battle: Battle, scene: Scene, fight: int, plan: Plan, dead: Ints) -> int:
     assemble(battle, scene, fight)
     return resume(battle, plan, dead, scene.loop)
 
