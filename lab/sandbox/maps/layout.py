@@ -55,6 +55,7 @@ class Base:
     minerals: Direction
     start: bool
     rich: bool
+    full: bool  # every patch is a large one
 
 
 @dataclass(frozen=True)
@@ -151,12 +152,13 @@ def _ramp(row: Table, copy: _Copy) -> Ramp:
 
 
 def _base(row: Table, copy: _Copy) -> Base:
-    row.allow("at minerals start rich")
+    row.allow("at minerals start rich full")
     return Base(
         at=_point(row, row.get("at", list), copy, fraction=0.5),
         minerals=copy.direction(row.choice("minerals", COMPASS)),
         start=row.get("start", bool, False),
         rich=row.get("rich", bool, False),
+        full=row.get("full", bool, False),
     )
 
 

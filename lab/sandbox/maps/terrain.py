@@ -135,10 +135,11 @@ def _resources(base: Base) -> list[Neutral]:
     east, north = base.minerals
     large, small, geysers = _RESOURCES[abs(east), abs(north)]
     prefix = "RICH" if base.rich else ""
+    suffix = "" if base.full else "750"
     groups = (
         (f"{prefix}MINERALFIELD", large, _MINERAL_RADIUS),
         # A rich base has six patches.
-        (f"{prefix}MINERALFIELD750", small[1:3] if base.rich else small, _MINERAL_RADIUS),
+        (f"{prefix}MINERALFIELD{suffix}", small[1:3] if base.rich else small, _MINERAL_RADIUS),
         ("VESPENEGEYSER", geysers, _GEYSER_RADIUS),
     )
     x, y = base.at

@@ -130,3 +130,14 @@ def test_a_faulty_layout_names_its_fault(tmp_path, old, new, message):
     path.write_text(BASTION.replace(old, new))
     with pytest.raises(InputError, match=message):
         maps.load(path)
+
+
+def test_a_full_base_has_only_large_patches(tmp_path):
+    (tmp_path / "full.toml").write_text(
+        BASTION.replace("start = true", "start = true, full = true")
+    )
+    usual, full = (
+        sum(unit.contents for unit in maps.load(path).neutrals)
+        for path in ("Bastion", tmp_path / "full.toml")
+    )
+    assert full - usual == 2 * 4 * 900
