@@ -16,6 +16,7 @@ from ladder.errors import RunError
 
 # Each name is a module of this package that has a Typer called `app`.
 COMMANDS = {
+    "plan": "Find the fastest build order to a goal, or time one of your own.",
     "review": "Show why a game was won or lost, from a replay or a recording.",
     "bench": "Measure the figures that the documentation quotes.",
 }

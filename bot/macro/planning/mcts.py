@@ -24,6 +24,7 @@ from bot.macro.planning.playout import (
 from bot.macro.planning.polish import vary_agenda
 from bot.macro.planning.records import Searches
 from bot.macro.planning.scoring import FAILED, copy_agenda, judge
+from bot.macro.planning.search import Search
 
 PLAIN, INFORMED = 0, 1  # rollouts
 EXPLORATION = 1 / math.sqrt(2)
@@ -156,6 +157,9 @@ class Tree:
         self.nodes[0] = 0
         self.header["root"], self.header["used"] = 0, 1
         self.header["low"], self.header["high"] = math.inf, -math.inf
+
+    def grow(self, search: Search, iterations: int) -> None:
+        grow(search.searches, self.headers, self.nodes, iterations)
 
     def shift_scores(self, change: float) -> None:
         """The same plans now score this much more, since the root or the deadline has moved."""

@@ -23,7 +23,7 @@ from bot.rules.tech import (
 )
 
 MOST_BUILDINGS = SLOTS - 1
-_MOST_HALLS = 8  # unless the goal asks for more
+MOST_HALLS = 15
 _MOST_WORKERS = 90
 _EARLINESS, _BANK_WORTH = 1e-6, 0.5  # these only break ties between equal armies
 
@@ -38,10 +38,12 @@ def makespan(rule_set: RuleSet, rules: Record, root: Record, goal: Mapping[Item,
 
 
 def most_value(
-    rule_set: RuleSet, rules: Record, root: Record, mix: Mapping[U, float], deadline: int
+    rule_set: RuleSet, rules: Record, root: Record, most: Mapping[U, int], deadline: int
 ) -> Record:
-    """The cost of the units of `mix` that are finished by the deadline."""
-    objective = base(rule_set, rules, root, {}, mix)
+    """The cost of the units that are finished by the deadline, up to `most` of each."""
+    objective = base(rule_set, rules, root, {}, dict.fromkeys(most, 1.0))
+    for unit, count in most.items():
+        objective["limit"][INDEX[unit]] = min(count, MOST - 1)
     objective["deadline"] = deadline
     objective["earliness"], objective["bank_worth"] = _EARLINESS, _BANK_WORTH
     return objective
@@ -57,7 +59,7 @@ def base(
     """What every objective has: which items are of any use, how many, and in what priority."""
     objective, recipes = np.zeros(1, OBJECTIVE)[0], rules["recipes"]
     wanted = [item for item, count in goal.items() if count > root["count"][INDEX[item]]]
-    investments = _investments([*wanted, *mix], recipes) & rule_set.actions
+    investments = _investments([*wanted, *mix], recipes, rule_set)
     tech = _closure([*wanted, *mix, *investments]) - {U.COMMANDCENTER}
     for item in tech:
         objective["limit"][INDEX[item]] = max(1, goal.get(item, 0))
@@ -109,7 +111,7 @@ def _closure(actions: Iterable[Action]) -> set[Item]:
     return found
 
 
-def _investments(products: list[Item], recipes: np.ndarray) -> set[Action]:
+def _investments(products: list[Item], recipes: np.ndarray, rule_set: RuleSet) -> set[Action]:
     """What could make the products come sooner, in any number."""
     found: set[Action] = {U.SCV, U.SUPPLYDEPOT, U.COMMANDCENTER, U.ORBITALCOMMAND}
     for item in _closure(products):
@@ -118,9 +120,10 @@ def _investments(products: list[Item], recipes: np.ndarray) -> set[Action]:
             found |= {maker, (TECH_LABS if RECIPES[item].needs_tech_lab else REACTORS)[maker]}
         elif isinstance(item, UpgradeId) or item in ADD_ONS:
             found |= {maker, RECIPES[maker].maker}
+    found &= rule_set.actions
     if any(recipes["gas"][INDEX[item]] for item in _closure([*products, *found])):
         found |= {U.REFINERY, *GasOrder}
-    return found
+    return found & rule_set.actions
 
 
 def _most(action: Action) -> int:
@@ -128,7 +131,7 @@ def _most(action: Action) -> int:
         return _MOST_WORKERS
     if is_army(action) or isinstance(action, GasOrder):
         return MOST - 1
-    return _MOST_HALLS if action in (U.COMMANDCENTER, *HALL_MORPHS) else MOST_BUILDINGS
+    return MOST_HALLS if action in (U.COMMANDCENTER, *HALL_MORPHS) else MOST_BUILDINGS
 
 
 def _priority(index: int, objective: Record, recipes: np.ndarray) -> tuple[float, ...]:

@@ -12,7 +12,7 @@ from bot.macro.planning.scoring import copy_agenda, judge
 _ADD, _DROP, _SWAP = 0.25, 0.4, 0.5  # cumulative odds; the rest are moves in time
 _ANOTHER_CHANGE = 0.35
 _LEAST_SHIFT, _SHIFT_DOUBLINGS = 40.0, 6.0
-_TRIES_PER_PLACE = 4
+TRIES_PER_PLACE = 4
 
 
 @kernel
@@ -50,7 +50,7 @@ def reorder(searches: Searches, iterations: int, temperature: float) -> None:
             restart(search)
             search.checkpoint = search.state
             missing = search.trial.missing
-        elif iteration % _TRIES_PER_PLACE == 0:
+        elif iteration % TRIES_PER_PLACE == 0:
             search.order[place] = search.current.items[place]
             follow(search, place + 1)
             place, missing = place + 1, search.trial.missing

@@ -14,6 +14,7 @@ from bot.macro.planning.rules import BASE_GEYSERS, BASE_PATCHES, RuleSet, patch_
 from bot.macro.planning.simulator import LOOP_SHIFT, event, set_income
 
 START_WORKERS, START_MINERALS, HALL_SUPPLY = 12, 50, 15
+_START_SUPPLY = {8: 13}  # patch 5.0.16
 _DEPLETION_GRAIN = 256  # loops; patches that run out this close together share an event
 
 
@@ -64,7 +65,7 @@ class Position:
         return state
 
 
-def opening(rule_set: RuleSet, workers: int = START_WORKERS, supply: int = HALL_SUPPLY) -> Position:
+def opening(rule_set: RuleSet, workers: int = START_WORKERS) -> Position:
     """The first loop of a game."""
     position = Position(0, START_MINERALS, 0, workers)
     position.have(ids.SCV, 0, workers)
@@ -72,7 +73,7 @@ def opening(rule_set: RuleSet, workers: int = START_WORKERS, supply: int = HALL_
     position.slots[POOL[U.COMMANDCENTER, None]].append(0)
     position.slots[ids.GEYSERS].extend([0] * BASE_GEYSERS)
     position.change(rule_set.first_load, ids.WORKERS, workers)
-    position.change(0, ids.SUPPLY, supply)
+    position.change(0, ids.SUPPLY, _START_SUPPLY.get(workers, HALL_SUPPLY))
     position.change(0, ids.GAS_SITES, BASE_GEYSERS)
     position.add_patches(rule_set, 0, BASE_PATCHES)
     return position

@@ -62,7 +62,7 @@ class Replanner:
         self._tree_credit -= in_tree
         polish.retime(search.searches, iterations - in_tree, 0.0)
         if in_tree:
-            mcts.grow(search.searches, self._tree.headers, self._tree.nodes, in_tree)
+            self._tree.grow(search, in_tree)
             if search.best["score"] > search.memory["current"]["score"]:
                 search.return_to_best()
 

@@ -43,7 +43,7 @@ def _score_makespan(search: Record) -> None:
     """Among equal makespans, a plan whose goal items finish earlier has more room to improve."""
     trial = search.trial
     if trial.missing:
-        trial.merit = trial.score = FAILED
+        trial.merit = trial.score = FAILED * trial.missing
         return
     total, count = 0, 0
     for step in range(trial.length):

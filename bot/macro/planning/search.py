@@ -45,6 +45,10 @@ class Search:
     def simulated(self) -> int:
         return int(self.memory["simulated"])
 
+    @property
+    def rollouts(self) -> int:
+        return int(self.memory["rollouts"])
+
     def order(self) -> list[int]:
         """The best plan's items."""
         return self.best["items"][: self.best["length"]].tolist()
@@ -60,10 +64,13 @@ class Search:
 
     def begin_with(self, head: Sequence[int]) -> None:
         """Forget all scores, and go on from `head` followed by the best agenda."""
-        self.best["merit"] = self.best["score"] = -math.inf
+        self.forget_best()
         self.memory["trial_agenda"]["due"] = self.agenda
         self.consider(head)
         self.return_to_best()
+
+    def forget_best(self) -> None:
+        self.best["merit"] = self.best["score"] = -math.inf
 
     def consider(self, head: Sequence[int]) -> None:
         self.memory["order"][: len(head)] = head
@@ -72,6 +79,12 @@ class Search:
     def return_to_best(self) -> None:
         self.memory["current"] = self.best
         self.memory["current_agenda"]["due"] = self.agenda
+
+    def wander_from(self, agenda: np.ndarray) -> None:
+        """Restart annealing from another agenda. The best plan is kept."""
+        self.memory["trial_agenda"]["due"] = self.memory["current_agenda"]["due"] = agenda
+        self.consider([])
+        self.memory["current"] = self.memory["trial"]
 
     def drop_agenda(self) -> None:
         """From here on the order says everything, and the agenda only adds what it leaves out."""

@@ -1,0 +1,24 @@
+"""How long a search outside a game may run."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.macro.planning.search import Search
+
+
+@dataclass(frozen=True)
+class Budget:
+    """In seconds, or in simulated actions, which gives the same plan on every machine."""
+
+    seconds: float = 1.0
+    actions: int | None = None
+    clock: Callable[[], float] = time.perf_counter
+
+    def meter(self, search: Search) -> Callable[[], float]:
+        """Starts the clock. The result tells the share of the budget that is spent."""
+        actions, began, before = self.actions, self.clock(), search.simulated
+        if actions is None:
+            return lambda: (self.clock() - began) / self.seconds
+        # A playout that starts nothing still counts, or the budget would never run out.
+        return lambda: max(search.simulated - before, search.rollouts) / actions

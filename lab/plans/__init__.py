@@ -1,0 +1,1 @@
+"""Build orders outside a game: goals, typed orders, pictures, and checks in the sandbox."""
