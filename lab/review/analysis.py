@@ -6,6 +6,7 @@ from bot.rules.clock import clock
 from lab.review.builds import Step, build_order
 from lab.review.fights import Fight, fights_of
 from lab.review.findings import Evidence, Finding, findings_of, headlines
+from lab.review.planning import Comparison, compare
 from lab.review.tanks import Tank, tanks_of
 from lab.review.timeline import Player, Timeline
 
@@ -18,6 +19,7 @@ class Side:
     steps: list[Step]
     tanks: list[Tank]
     findings: list[Finding]
+    comparison: Comparison | None
 
     @property
     def headlines(self) -> list[Finding]:
@@ -66,5 +68,6 @@ def review_of(timeline: Timeline) -> Review:
     for player in sorted(timeline.players, key=lambda player: player.id != timeline.recorded_by):
         steps, tanks = build_order(player, timeline.patch), tanks_of(player, timeline.game_loops)
         findings = findings_of(Evidence(timeline, player, steps, tanks, fights))
-        sides.append(Side(player, steps, tanks, findings))
+        comparison = compare(player, steps, timeline.game_loops)
+        sides.append(Side(player, steps, tanks, findings, comparison))
     return Review(timeline, sides, fights)

@@ -11,7 +11,8 @@ import jinja2
 
 from bot.files import write_atomically
 from bot.rules import wishlist
-from bot.rules.clock import LOOPS_PER_SECOND, clock, loops
+from bot.rules.clock import clock, loops
+from lab.plans import goals
 from lab.review.analysis import Review, Side
 from lab.review.findings import KINDS
 from lab.review.scene import scene_of
@@ -63,7 +64,6 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "clock": clock,
         "number": lambda value: f"{value:,.0f}",
-        "seconds": lambda loop: round(loop / LOOPS_PER_SECOND),
-        "label": wishlist.label,
+        "label": goals.label,
     }
     return environment

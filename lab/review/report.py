@@ -14,6 +14,7 @@ from lab.review import sources
 from lab.review.analysis import Review, Side, review_of
 from lab.review.findings import Finding
 from lab.review.page import write_game_page
+from lab.review.planning import Comparison
 from lab.review.summary import figures
 
 _OPENING_LENGTH = 3
@@ -161,4 +162,14 @@ def _player(side: Side, game_loops: int) -> dict[str, Any]:
             {"kind": each.kind, "start_loop": each.start, "end_loop": each.end, "text": each.text}
             for each in side.findings
         ],
+        "planner": _planner(side.comparison) if side.comparison else None,
+    }
+
+
+def _planner(comparison: Comparison) -> dict[str, Any]:
+    entries = comparison.order.entries
+    return {
+        "player_loop": comparison.player_loop,
+        "planner_loop": comparison.order.makespan_loops,
+        "order": [{"item": each.item.name, "start_loop": each.start_loop} for each in entries],
     }

@@ -118,3 +118,25 @@ def test_the_fight_that_lost_the_game_leads_and_not_the_mopping_up(game):
     game.finish(Result.Defeat)
     side = review_of(game.read()).loser_first[0]
     assert [each.kind for each in side.headlines] == ["bad_fight", "worker_losses", "base_lost"]
+
+
+def test_the_planner_reaches_a_slow_opening_sooner_by_an_order_that_makes_it(game):
+    for kind in U.SUPPLYDEPOT, U.BARRACKS, U.MARINE, U.MARINE:
+        game.play(1200)
+        game.add("own", kind)
+    game.play(552)
+    assert review_of(game.read()).sides[0].comparison is None
+    game.play(48)
+    game.add("own", U.MARINE)
+    game.play(8)
+    comparison = review_of(game.read()).sides[0].comparison
+    assert comparison.goal == {
+        U.SCV: 12,
+        U.COMMANDCENTER: 1,
+        U.SUPPLYDEPOT: 1,
+        U.BARRACKS: 1,
+        U.MARINE: 2,
+    }
+    assert all(comparison.order.totals()[item] >= count for item, count in comparison.goal.items())
+    assert comparison.order.makespan_loops < 3000 < comparison.player_loop == 4808
+    assert "s sooner than 3:34" in comparison.verdict
