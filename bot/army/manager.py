@@ -10,7 +10,7 @@ from bot.army.bunkers import Bunkers
 from bot.army.config import ArmyConfig
 from bot.army.defence import Defence
 from bot.army.drops import Drops
-from bot.army.groups import clusters, foes_near, heart, worth
+from bot.army.groups import clusters, heart, worth
 from bot.army.intrusions import Intrusion, find_intrusions
 from bot.army.marching import Hunt, March, Waves
 from bot.army.offence import Offence
@@ -27,7 +27,7 @@ from bot.world.units import distances
 
 _DECIDE_EVERY = 12  # loops
 _BODY_LINK, _BODY_REACH = 9.0, 24.0
-_HOME, _CONTACT = 18.0, 14.0
+_HOME = 18.0
 _RECALL_FROM = 0.3  # intruders worth this share of the main army bring it home
 
 
@@ -47,7 +47,6 @@ class ArmyManager:
         self._decision_due = 0
         self.squads: list[Squad] = []
         self.drafted: set[int] = set()
-        self.in_contact = False
 
     @property
     def overrun(self) -> list[Point]:
@@ -60,11 +59,6 @@ class ArmyManager:
             self._decision_due = world.loop + _DECIDE_EVERY
             squads, orders = self._decide(world, reading, workers_at_work)
             self._members = [(squad, world.own["tag"][squad.rows].tolist()) for squad in squads]
-            fighters = world.own.take(
-                np.concatenate([np.zeros(0, int), *(squad.rows for squad in squads)])
-            )
-            foes = foes_near(world, fighters, _CONTACT)
-            self.in_contact = bool((foes["seen"] == world.loop).any())
         row_of, self.squads = world.row_of, []
         for squad, tags in self._members:
             if rows := [row_of[tag] for tag in tags if tag in row_of]:

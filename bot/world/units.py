@@ -118,5 +118,6 @@ def imagined(catalogue: Catalogue, counts: Mapping[UnitTypeId, int], at: Point =
     units["tag"], units["type"] = np.arange(1, len(types) + 1), types
     units["x"], units["y"] = at
     units["health_max"], units["shield"] = stats["health"], stats["shields"]
+    units["energy"] = [catalogue.units[each].start_energy for each in types.tolist()]
     units["build_progress"] = units["targetable"] = units["located"] = 1
     return units
