@@ -1,5 +1,6 @@
 """Gives every order for the units in squads."""
 
+import itertools
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -45,6 +46,7 @@ class CombatManager:
         self._escapes = Escapes()
         self._abilities = Modes(journal), Spells(), Medivacs(), Scans(journal)
         self._abilities_at = -_ABILITIES_AT_PEACE_EVERY
+        self._turns = itertools.count()
         self.targeting = Targeting(config, seed)
         self.fights = 0  # in the last step
 
@@ -98,7 +100,7 @@ class CombatManager:
         if not self._config.micro or world.loop - self._abilities_at < pause:
             return []
         self._abilities_at = world.loop
-        situation = Situation(world, minds, self._config)
+        situation = Situation(world, minds, self._config, next(self._turns))
         return [order for part in self._abilities for order in part.orders(situation)]
 
     def _fight(self, world: World, minds: Minds, enemy_fights: Ints) -> None:

@@ -23,6 +23,7 @@ _VIKING_WATCH = 25.0  # any flyer this near keeps a viking in the air
 _LANDING_RANGE = 9.0
 _ZONE_CAST, _ZONE_RADIUS = 5.0, 5.0
 _THOR_WATCH = 20.0
+_WEIGHED_AT_ONCE = 4
 _ASK_AGAIN = 24  # loops beyond a morph's length
 
 # A need runs from 0 to 1, and comes with its reason.
@@ -52,7 +53,7 @@ class Modes:
             del self._commitments[tag]
             self._asked.pop(tag, None)
         for mode in _MODES:
-            for row in situation.commanded(mode.kind):
+            for row in situation.in_turn(situation.commanded(mode.kind), _WEIGHED_AT_ONCE):
                 yield from self._weigh(situation, mode, row)
 
     def _weigh(self, situation: Situation, mode: Mode, row: int) -> Iterator[Order]:

@@ -91,7 +91,8 @@ BLOW = record(
     friendly_fire=np.bool_,
     suicide=np.bool_,
 )
-SIZE = record(ours=np.int64, total=np.int64, profiles=np.int64, shots=np.int64)
+# `work` is what it costs to try a genome, in shots without splash.
+SIZE = record(ours=np.int64, total=np.int64, profiles=np.int64, shots=np.int64, work=np.int64)
 Fighters = Annotated[np.ndarray, Array(FIGHTER)]
 Blows = Annotated[np.ndarray, Array(BLOW, 2)]
 

@@ -21,10 +21,16 @@ class Situation:
     world: World
     minds: Minds
     config: CombatConfig
+    turn: int  # how many situations there have been
 
     def commanded(self, kind: UnitTypeId) -> list[int]:
         """The rows of the squads' units of one kind, in any mode."""
         return self._rows_by_kind.get(kind.value, [])
+
+    def in_turn(self, rows: list[int], most: int) -> list[int]:
+        """A few of the rows, and the next few next time, so that a step's cost has a bound."""
+        start = self.turn * most % max(len(rows), 1)
+        return (rows[start:] + rows[:start])[:most]
 
     def order(
         self, row: int, ability: AbilityId, target: int | Point | None = None, takes: int = 0

@@ -37,6 +37,7 @@ _TURRET = Spell(A.BUILDAUTOTURRET_AUTOTURRET, 50, 9, 12)
 _GRENADE = Spell(A.KD8CHARGE_KD8CHARGE, 0, 5, 4)
 _EMP_DRAIN, _SNIPE_DAMAGE = 100.0, 130.0
 _GRENADE_PAUSE, _GRENADE_LEAD = loops(15), 12.0
+_CASTERS_AT_ONCE = 2
 _TURRET_REACH = 2.0
 _SPARE_ENERGY = 125.0  # a raven with this much has some over for a turret
 
@@ -48,9 +49,19 @@ class Spells:
     def orders(self, situation: Situation) -> Iterator[Order]:
         loop = situation.world.loop
         self._marked = {key: until for key, until in self._marked.items() if loop < until}
-        for kind, cast in (U.GHOST, self._ghost), (U.RAVEN, self._raven), (U.REAPER, self._reaper):
-            for row in situation.commanded(kind):
-                if situation.minds["fight"][row] != NO_FIGHT and (order := cast(situation, row)):
+        casters = (
+            (U.GHOST, _SNIPE, self._ghost),
+            (U.RAVEN, _TURRET, self._raven),
+            (U.REAPER, _GRENADE, self._reaper),
+        )
+        fights, energy = situation.minds["fight"], situation.world.own["energy"]
+        for kind, cheapest, cast in casters:
+            rows = situation.commanded(kind)
+            able = [
+                row for row in rows if fights[row] != NO_FIGHT and energy[row] >= cheapest.energy
+            ]
+            for row in situation.in_turn(able, _CASTERS_AT_ONCE):
+                if order := cast(situation, row):
                     yield order
 
     def _ghost(self, situation: Situation, row: int) -> Order | None:
@@ -100,7 +111,8 @@ class Spells:
         own, targets = situation.world.own, situation.targets
         if own["energy"][row] < spell.energy:
             return targets[:0]
-        fresh = np.array([(spell.ability, tag) not in self._marked for tag in targets["tag"]], bool)
+        tags = targets["tag"].tolist()
+        fresh = np.array([(spell.ability, tag) not in self._marked for tag in tags], bool)
         return select(targets, fresh & (distances(targets, position(own, row)) <= spell.range))
 
     def _cast(

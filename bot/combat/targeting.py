@@ -56,9 +56,9 @@ class Targeting:
 
     def _search(self, scene: Scene, share: float, deadline: float | None) -> None:
         choices = _found(self.population, self.battle, scene)
-        _, total, _, shots = self.battle.roster.size.item()
+        work = int(self.battle.roster.size["work"][0])
         effort = self._config.effort * share / (_PLAIN_SLOWDOWN if MODE == "plain" else 1)
-        children = min(int(effort / (shots + total)), choices * self._config.genomes_per_choice)
+        children = min(int(effort / work), choices * self._config.genomes_per_choice)
         for _ in range(_SLICES if deadline else 1):
             late = deadline is not None and time.perf_counter() >= deadline
             batch = 0 if late else children // (_SLICES if deadline else 1)

@@ -21,6 +21,7 @@ from bot.rules.facts import Role
 from bot.rules.stats import AIR, GROUND
 
 _HEAL_BEAT = 12.0  # loops
+_BREEDING_WORK = 20
 _WORKER, _ARMY = int(Role.WORKER), int(Role.ARMY)
 # In damage a loop; a marine's is 0.44.
 _THREAT_OF_VALUE = 0.0003  # for each mineral or gas
@@ -129,6 +130,7 @@ def _find_neighbours(battle: Battle) -> None:
 @helper
 def _schedule(battle: Battle) -> None:
     size, tuning, count = battle.roster.size[0], battle.tuning[0], 0
+    size.work = size.total + _BREEDING_WORK
     for loop in range(0, tuning.window, tuning.tick):
         for index in range(size.total):
             fighter = battle.roster.fighters[index]
@@ -136,7 +138,20 @@ def _schedule(battle: Battle) -> None:
                 fighter.ready += fighter.beat
                 battle.shots[count].shooter, battle.shots[count].loop = index, loop
                 count += 1
+                size.work += _work(battle, index)
     size.shots = count
+
+
+@helper
+def _work(battle: Battle, index: int) -> int:
+    roster, fighter = battle.roster, battle.roster.fighters[index]
+    if fighter.healing > 0.0:
+        return 1 + fighter.patients // 4
+    aim = battle.options[index, 0] if fighter.side == OURS else battle.queues[index, 0]
+    target = roster.fighters[aim]
+    return 1 + (
+        target.neighbours if roster.blows[fighter.profile, target.profile].splash_shape else 0
+    )
 
 
 @helper

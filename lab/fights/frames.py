@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sc2.data import Race
+from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId
 
 from bot.rules.catalogue import standard
@@ -14,6 +15,7 @@ from bot.world import Point, World
 from bot.world.paths import Paths
 from bot.world.terrain import VISIBLE, Terrain
 from bot.world.units import Units, imagined, joined
+from lab.fights.armies import Army
 
 SIDE = 96
 ENEMY_TAGS = 10_000  # the first enemy's tag is one more, and our first unit's is 1
@@ -29,6 +31,22 @@ def frame(own: Units, enemy: Units, loop: int = 100, **fields: Any) -> World:
     enemy["tag"] = np.arange(len(enemy)) + 1 + ENEMY_TAGS
     own["seen"] = enemy["seen"] = loop
     return replace(_plain(), loop=loop, own=own, enemy=enemy, known=enemy, **fields)
+
+
+def mid_fight(rng: np.random.Generator, ours: Army, theirs: Army) -> World:
+    """Two hurt armies in two wide arcs, their front ranks in range and their weapons reloading."""
+    sides = ours.units(), theirs.units()
+    for units, facing in zip(sides, (-1, 1), strict=True):
+        width = 1.5 * np.sqrt(len(units))
+        depth = width / 3
+        units["x"] = SIDE / 2 + facing * (1.5 + rng.uniform(0, depth, len(units)))
+        units["y"] = SIDE / 2 + rng.uniform(-width / 2, width / 2, len(units))
+        units["health"] = np.ceil(
+            units["health"] * np.minimum(rng.uniform(0.1, 1.5, len(units)), 1)
+        )
+    sides[0]["cooldown"] = np.maximum(rng.uniform(-4, 14, len(sides[0])), 0)
+    sides[0]["order"] = AbilityId.MOVE_MOVE.value
+    return frame(*sides)
 
 
 @cache
