@@ -1,0 +1,1 @@
+"""An embedded, deterministic game engine that serves the StarCraft II protocol."""

@@ -1,0 +1,118 @@
+"""Bodies: friends give way, while enemies and units that stand their ground are walked around."""
+
+import math
+
+from bot.kernels import Record, helper
+from lab.sandbox.core.neighbours import find_bodies
+from lab.sandbox.core.space import length, shift
+
+LOOKOUT = 0.45
+TOLERATED_OVERLAP = 0.03
+STRONGEST_PUSH = 0.15
+AIR_PUSH = 0.02
+SIDE_MEMORY_LOOPS = 12
+# A walker that has been stuck this long squeezes past friends.
+SQUEEZE_LOOPS = 16
+LARGEST_CROWD = 6.0
+
+
+@helper
+def _is_obstacle(unit: Record, other: Record) -> bool:
+    return other.planted or other.owner != unit.owner
+
+
+@helper
+def _obstacle_ahead(game: Record, unit: Record, count: int, dx: float, dy: float) -> int:
+    """The obstacle that a step would press into hardest, or -1."""
+    worst, deepest = -1, 0.0
+    for index in range(count):
+        other = game.units[game.found[index]]
+        to_x, to_y = other.x - unit.x, other.y - unit.y
+        if _is_obstacle(unit, other) and to_x * dx + to_y * dy > 1e-6:
+            depth = unit.radius + other.radius - length(to_x - dx, to_y - dy)
+            if depth > deepest:
+                worst, deepest = other.slot, depth
+    return worst
+
+
+@helper
+def step_around(game: Record, unit: Record, dx: float, dy: float) -> bool:
+    """Take a step, following the edge of any obstacle. Tells whether no wall was touched."""
+    if not unit.hemmed:
+        return shift(game, unit, dx, dy)
+    count, stride = find_bodies(game, unit, LOOKOUT), length(dx, dy)
+    for attempt in range(4):
+        slot = _obstacle_ahead(game, unit, count, dx, dy)
+        if slot < 0:
+            free = shift(game, unit, dx, dy)
+            if not free and attempt > 0 and game.loop >= unit.side_locked:
+                unit.side, unit.side_locked = -unit.side, game.loop + SIDE_MEMORY_LOOPS
+            return free
+        other = game.units[slot]
+        to_x, to_y = other.x - unit.x, other.y - unit.y
+        if game.loop > unit.side_until:
+            unit.side = 1.0 if to_x * dy - to_y * dx > 0.0 else -1.0
+        unit.side_until = game.loop + SIDE_MEMORY_LOOPS
+        scale = unit.side * stride / length(to_x, to_y)
+        dx, dy = -to_y * scale, to_x * scale
+    return True
+
+
+@helper
+def _notice_arrival(unit: Record, other: Record) -> None:
+    """A unit has arrived once it bumps into the crowd that already stands at its goal."""
+    if unit.walking and not other.walking:
+        same_goal = length(other.rest_x - unit.goal_x, other.rest_y - unit.goal_y) < 0.5
+        distance = length(unit.goal_x - unit.x, unit.goal_y - unit.y)
+        covered = length(other.x - unit.goal_x, other.y - unit.goal_y) < other.radius
+        if (same_goal and distance < LARGEST_CROWD) or (covered and other.planted):
+            unit.crowded_out = True
+
+
+@helper
+def _share_of_push(unit: Record, friend: Record) -> float:
+    """The idle make way for walkers, and walkers for whoever is nearer their goal."""
+    if unit.walking and unit.stalled >= SQUEEZE_LOOPS:
+        return 0.0
+    if unit.walking != friend.walking:
+        return 0.15 if unit.walking else 0.85
+    if unit.walking and unit.way_left != friend.way_left:
+        return 0.25 if unit.way_left < friend.way_left else 0.75
+    return 0.5
+
+
+@helper
+def jostle(game: Record, unit: Record) -> None:
+    """Part a unit from those that it overlaps."""
+    kind = game.kinds[unit.kind]
+    unit.jostled = unit.hemmed = False
+    if unit.ghosting or not kind.collides or (kind.flying and unit.walking):
+        return
+    push_x = push_y = 0.0
+    for index in range(find_bodies(game, unit, 0.0 if kind.flying else LOOKOUT)):
+        other = game.units[game.found[index]]
+        obstacle = _is_obstacle(unit, other)
+        unit.hemmed |= obstacle and not kind.flying
+        dx, dy = unit.x - other.x, unit.y - other.y
+        distance = length(dx, dy)
+        overlap = unit.radius + other.radius - distance
+        if overlap > -TOLERATED_OVERLAP and not kind.flying:
+            _notice_arrival(unit, other)
+        if overlap <= TOLERATED_OVERLAP:
+            continue
+        if distance < 1e-6:
+            dx, dy, distance = math.cos(unit.slot), math.sin(unit.slot), 1.0
+        other.jostled |= not other.planted
+        share = 0.5 if obstacle else _share_of_push(unit, other)
+        if other.walking and not obstacle:
+            # Stepping aside, rather than ahead, lets the other one through.
+            aside = 0.6 if dy * other.heading_x - dx * other.heading_y > 0.0 else -0.6
+            push_x -= other.heading_y * aside * overlap * share
+            push_y += other.heading_x * aside * overlap * share
+        push_x += dx / distance * overlap * share
+        push_y += dy / distance * overlap * share
+    push = length(push_x, push_y)
+    if push > 0.0 and not unit.planted:
+        scale = min(1.0, (AIR_PUSH if kind.flying else STRONGEST_PUSH) / push)
+        shift(game, unit, push_x * scale, push_y * scale)
+        unit.jostled = True

@@ -1,0 +1,1 @@
+"""s2clientprotocol: requests in, responses out."""
