@@ -131,8 +131,8 @@ UNIT = struct(
         cargo harvesters ideal_harvesters born_loop expiry_loop""",
     floats="""x y radius progress health shields energy cooldown windup speed heading_x heading_y
         pace haste work extra_armor ranged_armor life_rate energy_rate armored_bonus barrier
-        facing goal_x goal_y way_x way_y way_left planned_x planned_y mark_x mark_y rest_x rest_y side
-        aim_x aim_y timer extra_supply""",
+        facing goal_x goal_y way_x way_y way_left planned_x planned_y mark_x mark_y
+        rest_x rest_y side aim_x aim_y timer extra_supply""",
     eye=EYE,
     memory=(MEMORY, 3),
     rallies=(RALLY, 2),

@@ -24,6 +24,10 @@ def _title(name: str) -> str:
     return name.title().replace("_", " ")
 
 
+def _wire(member: Any) -> Any:
+    return member.value
+
+
 def _ability(ability: AbilityId) -> data.AbilityData:
     row = LISTED.get(ability)
     generic = GENERIC_REDIRECT_ABILITIES.get(ability)
@@ -48,7 +52,7 @@ def _weapon(weapon: Weapon) -> data.Weapon:
     return data.Weapon(
         type=_PLANES[weapon.targets],
         damage=weapon.damage,
-        damage_bonus=[data.DamageBonus(attribute=a.value, bonus=weapon.bonus) for a in bonuses],
+        damage_bonus=[data.DamageBonus(attribute=_wire(a), bonus=weapon.bonus) for a in bonuses],
         attacks=weapon.attacks,
         range=weapon.range,
         speed=weapon.period,
@@ -74,10 +78,10 @@ def _unit(unit: UnitType) -> data.UnitTypeData:
         available=True,
         mineral_cost=unit.minerals,
         vespene_cost=unit.gas,
-        race=unit.race.value,
+        race=_wire(unit.race),
         sight_range=unit.sight,
         tech_alias=unit.tech_alias,
-        attributes=[attribute.value for attribute in unit.attributes],
+        attributes=[_wire(attribute) for attribute in unit.attributes],
         movement_speed=unit.speed,
         armor=unit.armor,
         weapons=[_weapon(weapon) for weapon in unit.weapons if weapon.source == "api"],

@@ -49,7 +49,7 @@ class Seat:
         return self.setup.type == api.Computer
 
     @property
-    def race(self) -> int:
+    def race(self) -> Any:
         return self.setup.race if self.is_computer or not self.joined else self.joined.race
 
 

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import Any
 
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import debug_pb2 as debug
@@ -58,7 +59,7 @@ def _target(game: Game, owner: int, message: raw.ActionRawUnitCommand) -> Target
     raise Refusal(results.MustTargetVisibleUnit)
 
 
-def act(view: View, action: api.Action) -> int:
+def act(view: View, action: api.Action) -> Any:
     simulation, game, owner = view.simulation, view.game, view.owner
     which = action.action_raw.WhichOneof("action")
     if which == "unit_command":

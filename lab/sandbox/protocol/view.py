@@ -72,9 +72,11 @@ class View:
                 map_size=_image(game_map.height).size,
                 terrain_height=_image(game_map.height),
                 placement_grid=_image(game_map.buildable),
-                playable_area={"p0": {"x": left, "y": bottom}, "p1": {"x": right, "y": top}},
+                playable_area=common.RectangleI(
+                    p0=common.PointI(x=left, y=bottom), p1=common.PointI(x=right, y=top)
+                ),
                 start_locations=[
-                    {"x": x, "y": y} for x, y in game_map.starts if (x, y) != side.start
+                    common.Point2D(x=x, y=y) for x, y in game_map.starts if (x, y) != side.start
                 ],
             ),
         )
