@@ -10,20 +10,20 @@ from typing import Any, TypeVar
 from loguru import logger
 from s2clientprotocol import error_pb2
 from sc2.bot_ai import BotAI
-from sc2.ids.upgrade_id import UpgradeId
 from sc2.protocol import ProtocolError
 
 from bot.journal import Journal
 from bot.orders import Gate, Order, request
 from bot.world import World
 from bot.world.observer import Observer
+from bot.world.strangers import KNOWN, unknown_kinds
 from bot.world.world import Failure
 
 T = TypeVar("T")
 
 _LATENCY, _REALTIME_LATENCY = 2, 12  # loops before an order shows on its unit
 _TRACEBACKS_LOGGED = 3  # for each part, so that one fault cannot fill the disk
-_KNOWN_UPGRADES = frozenset(upgrade.value for upgrade in UpgradeId)
+_IDS_CHECKED_EVERY = 50  # loops
 
 
 class Harness(BotAI):
@@ -42,7 +42,8 @@ class Harness(BotAI):
         self.time_limit: float | None = None  # seconds of search a step, where the clock matters
         self._chat: list[str] = []
         self._refusals: list[Failure] = []
-        self._observed_at = 0.0
+        self._tags: set[str] = set()
+        self._observed_at = self._id_check_due = 0.0
 
     @property
     def errors(self) -> int:
@@ -70,13 +71,14 @@ class Harness(BotAI):
             if self.faults[part] <= _TRACEBACKS_LOGGED:
                 logger.exception(f"{part} failed at loop {self.state.game_loop}")
                 self.journal.note(self.state.game_loop, "error", part, "skipped", repr(error))
-            if self.faults[part] == 1:
                 self.tag(f"error_{part}_{type(error).__name__}")
             return None
 
     def tag(self, name: str) -> None:
         """The ladder files a match under the tags said in chat."""
-        self._chat.append(f"Tag:{name}")
+        if name not in self._tags:
+            self._tags.add(name)
+            self._chat.append(f"Tag:{name}")
 
     async def send(self, world: World, *batches: Iterable[Order] | None) -> None:
         """One batch for each manager; the first to order a unit owns it."""
@@ -116,10 +118,18 @@ class Harness(BotAI):
         response = await self._execute(**message)
         if "observation" in message:
             self._observed_at = time.perf_counter()
-            upgrades = response.observation.observation.raw_data.player.upgrade_ids
-            for unknown in set(upgrades) - _KNOWN_UPGRADES:
-                upgrades.remove(unknown)
+            self._screen(response.observation.observation)
         return response
+
+    def _screen(self, observation: Any) -> None:
+        if observation.game_loop >= self._id_check_due:
+            self._id_check_due = observation.game_loop + _IDS_CHECKED_EVERY
+            for kind in unknown_kinds(observation.raw_data):
+                self.tag(f"unknown_{kind}")
+        # These alone would raise in the library, before `on_step` is reached.
+        upgrades = observation.raw_data.player.upgrade_ids
+        for unknown in set(upgrades) - KNOWN["upgrade"]:
+            upgrades.remove(unknown)
 
     def _prepare_step(self, state: Any, proto_game_info: Any) -> None:  # type: ignore[misc]
         self.state = state

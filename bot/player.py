@@ -31,11 +31,14 @@ class Holdfast(Harness):
         self.world: World | None = None
 
     async def on_start(self) -> None:
+        self.guarded("start", self._start)
+
+    def _start(self) -> None:
         warm_up("bot")
         config, journal = self.config, self.journal
         if self.realtime:
             self.time_limit = config.play.time_limit
-        self.world = world = self.observe()
+        world = self.observe()
         strategy = self._choose_strategy()
         self.strategist = Strategist(world, strategy, config.strategy, journal)
         self.army = ArmyManager(world, strategy, config.army, journal)
@@ -45,9 +48,12 @@ class Holdfast(Harness):
         self.combat, self.tanks = self.make_combat(world), self.make_tanks(world)
         if self._recorder:
             self._recorder.start(world)
+        self.world = world
 
     async def on_step(self, iteration: int) -> None:
-        world = self.guarded("world", self.observe)
+        if self.world is None:
+            await self.on_start()
+        world = self.world and self.guarded("world", self.observe)
         if world is None:
             return await self.speak()
         self.world, strategist, army = world, self.strategist, self.army
@@ -71,11 +77,11 @@ class Holdfast(Harness):
     async def on_end(self, game_result: Result) -> None:
         self.close(game_result)
 
-    def close(self, result: Result) -> None:
+    def close(self, result: Result | None) -> None:
         """Ends the recording. At the ladder's time limit `on_end` never runs, so call this too."""
         recorder, self._recorder = self._recorder, None
-        if recorder and self.world:
-            recorder.finish(self.world, result)
+        if recorder and self.world and result:
+            self.guarded("recording", recorder.finish, self.world, result)
 
     # A subclass replaces one of these to measure what that part is worth.
 
