@@ -65,6 +65,7 @@ async def take_seat(
     except asyncio.CancelledError:
         # burnysc2 answers a cancellation by waiting for the reply, which may never come.
         await client._ws.close()
+        game.cancel()
         await asyncio.gather(game, return_exceptions=True)
         raise
     except ProtocolError as error:

@@ -16,9 +16,14 @@ from ladder.errors import RunError
 
 # Each name is a module of this package that has a Typer called `app`.
 COMMANDS = {
+    "play": "Play one game.",
+    "match": "Play many games, and print win rates.",
     "plan": "Find the fastest build order to a goal, or time one of your own.",
     "review": "Show why a game was won or lost, from a replay or a recording.",
     "bench": "Measure the figures that the documentation quotes.",
+    "ladder": "Pack, rehearse and upload the AI Arena zip.",
+    "sandbox": "Run the sandbox for anyone's bot.",
+    "doctor": "Say what is installed, and how to mend what is missing.",
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

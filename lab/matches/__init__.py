@@ -1,0 +1,1 @@
+"""Playing games: one or many, on the sandbox or on StarCraft II."""
