@@ -19,6 +19,7 @@ COMMANDS = {
     "play": "Play one game.",
     "match": "Play many games, and print win rates.",
     "plan": "Find the fastest build order to a goal, or time one of your own.",
+    "fight": "Predict a fight between two armies, or play it in the sandbox.",
     "review": "Show why a game was won or lost, from a replay or a recording.",
     "bench": "Measure the figures that the documentation quotes.",
     "ladder": "Pack, rehearse and upload the AI Arena zip.",

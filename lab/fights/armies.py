@@ -129,7 +129,9 @@ def random_army(rng: np.random.Generator, race: Race, size: int = 0, budget: flo
     """A mix of two to four types, of `size` units or costing about `budget`."""
     kinds, weights = list(POOLS[race]), np.array(list(POOLS[race].values()))
     chances = np.sqrt(weights) / np.sqrt(weights).sum()
-    chosen = rng.choice(len(kinds), min(int(rng.integers(2, 5)), size or 4), replace=False, p=chances)
+    chosen = rng.choice(
+        len(kinds), min(int(rng.integers(2, 5)), size or 4), replace=False, p=chances
+    )
     shares = weights[chosen] * rng.uniform(0.5, 1.5, len(chosen))
     counts = Counter(kinds[place] for place in chosen)
     while counts.total() < size or Army(counts).cost < budget:

@@ -48,12 +48,17 @@ Controller: TypeAlias = Callable[[View], Iterable[Order]]
 
 @dataclass(frozen=True, eq=False)
 class Bout:
-    """It ends on `stop`, at its time limit, or when nothing is left to spawn and to fight."""
+    """It ends at its time limit, on `stop`, or after `patience` loops in which nobody is hurt.
+
+    Without a `stop` it also ends once everything has spawned and either one side has no armed unit
+    left, or neither can hit the other.
+    """
 
     spawns: Sequence[Spawn]
     controllers: tuple[Controller, Controller]
     longest: int = loops(120)
     stop: Callable[[View, View], bool] | None = None
+    patience: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,3 +123,10 @@ def _block(rng: np.random.Generator, army: Army) -> list[tuple[UnitTypeId, compl
         if filled >= width:
             depth, filled, deepest = depth + deepest, 0.0, 0.0
     return list(zip(units, places, strict=True))
+
+
+def pitched(
+    rng: np.random.Generator, first: Army, second: Army, controllers: tuple[Controller, Controller]
+) -> Bout:
+    """A fight to the finish on the Plain map."""
+    return Bout(face_to_face(rng, first, second), controllers, patience=loops(20))
