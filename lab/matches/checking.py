@@ -58,4 +58,6 @@ def _engine(spec: GameSpec) -> str:
 def _map_file(engine: str, typed: str | None) -> Path:
     if engine == "sc2":
         return install.require().find_map(typed)
-    return maps.find(typed or maps.DEFAULT)
+    file = maps.find(typed or maps.DEFAULT)
+    maps.load(file)  # A damaged one should not wait for the kernels to compile.
+    return file

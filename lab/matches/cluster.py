@@ -36,7 +36,7 @@ def dask_pool(address: str, report: Report = lambda line: None) -> Pool:
             for index, job in enumerate(jobs):
                 inputs = {field: contents[path] for field, path in _inputs(job).items()}
                 games[client.submit(_play_there, job, inputs, fingerprint, pure=False)] = index
-            for game in as_completed(list(games)):
+            for game in as_completed(list(games), loop=client.loop):
                 index = games.pop(game)
                 yield index, _bring_back(jobs[index], game)
 
