@@ -107,7 +107,7 @@ class CombatManager:
         if not self.fights:
             return
         rules = rulebook(self._catalogue, world.upgrades, presumed_upgrades(world.loop))
-        horizon = min(world.step, _LONGEST_STEP) + self._config.latency
+        horizon = float(min(world.step, _LONGEST_STEP) + self._config.latency)
         scene = Scene(rules, world.own, world.enemy, minds, enemy_fights, world.loop, horizon)
         self.targeting.begin(scene, world.dead)
         sizes = np.bincount(minds["fight"] - NO_FIGHT)[1:].tolist()

@@ -96,19 +96,21 @@ def strength(units: Units) -> float:
 
 
 def face_to_face(rng: np.random.Generator, first: Army, second: Army) -> list[Spawn]:
-    """Two loose blocks in random order, at a random bearing. Fixed weapons stand at the back."""
+    """Two loose blocks in random order, at a random bearing. Equal armies get equal blocks."""
     bearing = np.exp(1j * rng.uniform(0, 2 * math.pi))
     half_gap = rng.uniform(*_LINES_APART) / 2
+    block = _block(rng, first)
+    blocks = block, block if first.counts == second.counts else _block(rng, second)
     spawns = []
-    for side, (army, facing) in enumerate([(first, bearing), (second, -bearing)]):
-        for unit, place in _block(rng, army):
+    for side, facing in enumerate([bearing, -bearing]):
+        for unit, place in blocks[side]:
             at = complex(*MIDDLE) - facing * (half_gap + place)
             spawns.append(Spawn(side, unit, (float(at.real), float(at.imag))))
     return spawns
 
 
 def _block(rng: np.random.Generator, army: Army) -> list[tuple[UnitTypeId, complex]]:
-    """Each unit's depth (real) and distance aside (imaginary)."""
+    """Each unit's depth (real) and distance aside (imaginary). Fixed weapons are at the back."""
     listed = [unit for unit, count in army.counts.items() for _ in range(count)]
     units = [listed[place] for place in rng.permutation(len(listed))]
     units.sort(key=lambda unit: standard().unit(unit).speed == 0)

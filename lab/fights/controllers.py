@@ -4,14 +4,12 @@ A script is the combat manager with its micro off and its choice of targets repl
 stims and respects wind-ups exactly as the manager does without micro.
 """
 
-from dataclasses import replace
-
 from bot.army.squad import Squad, Stance
 from bot.combat import CombatConfig, CombatManager
 from bot.combat.battle import Battle, Scene
 from bot.combat.blows import damage_to, wound
 from bot.combat.micro import manoeuvre
-from bot.combat.minds import KEEP, SHOOT
+from bot.combat.minds import ADVANCE, KEEP, MOVING, SHOOT
 from bot.combat.reruns import NO_PLAN
 from bot.combat.roster import DEAD, NEVER, NOBODY
 from bot.combat.targeting import NO_TAGS, review
@@ -23,6 +21,7 @@ from bot.world import World
 from lab.fights.bouts import Controller, View
 
 SCRIPTS = ("attack-move", "weakest", "nok-av")
+PLAIN_MOVEMENT = CombatConfig(micro=False)
 _ATTACK_MOVE, _WEAKEST, _NOK_AV = range(len(SCRIPTS))
 
 
@@ -43,8 +42,8 @@ def _attacking(manager: CombatManager) -> Controller:
 
 
 class _Script(CombatManager):
-    def __init__(self, script: int) -> None:
-        super().__init__(standard(), replace(CombatConfig(), micro=False), 0, Journal())
+    def __init__(self, script: int, config: CombatConfig = PLAIN_MOVEMENT) -> None:
+        super().__init__(standard(), config, 0, Journal())
         self._script = script
 
     def direct(self, world: World, scene: Scene, fight: int, share: float) -> None:
@@ -73,7 +72,10 @@ def _aim(battle: Battle, scene: Scene, script: int) -> None:
                 merit = (roster.profiles[target.profile].threat + DEAD) / target.life
             if merit > most and (script == _WEAKEST or target.life > DEAD):
                 best, most = battle.options[index, place], merit
-        if best == NOBODY:
+        if best == NOBODY and scene.own[shooter.row].order == MOVING:
+            ahead = roster.fighters[battle.options[index, 0]]
+            mind.action, mind.x, mind.y = ADVANCE, ahead.x, ahead.y
+        elif best == NOBODY:
             mind.action = KEEP
         else:
             target = roster.fighters[best]
