@@ -16,9 +16,9 @@ from bot.rules.tech import ADD_ONS, RECIPES
 from bot.world import Point, World
 from bot.world.terrain import cell
 from bot.world.threat import SCOUT_THREAT
-from bot.world.units import distances, of_kind, position, select, towards
+from bot.world.units import ABILITY_LIMIT, distances, of_kind, position, select, towards
 
-BUILD_ABILITIES = np.zeros(1 << 16, bool)
+BUILD_ABILITIES = np.zeros(ABILITY_LIMIT, bool)
 BUILD_ABILITIES[[each.ability.value for each in RECIPES.values() if each.maker == U.SCV]] = True
 
 _ARRIVED = 3.0  # cells beyond the footprint's edge

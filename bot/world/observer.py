@@ -1,7 +1,6 @@
 """Makes each step's World from the game's observation."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,12 @@ from bot.world.layout import Layout, survey
 from bot.world.memory import Memory
 from bot.world.neutrals import Neutrals, type_names
 from bot.world.paths import Paths
-from bot.world.reading import derive, read_enemy, read_neutral, read_own
+from bot.world.reading import derive, read_units
 from bot.world.terrain import Terrain, grid
 from bot.world.units import UNIT, Point, Units, position
 from bot.world.world import Effect, Failure, World
 
 _NEUTRALS_FRESH_FOR = 24  # loops
-_tag = attrgetter("tag")
 
 
 class Observer:
@@ -49,12 +47,11 @@ class Observer:
         loop, raw = response.observation.game_loop, response.observation.raw_data
         visibility = grid(raw.map_state.visibility)
         dead = frozenset(raw.event.dead_units)
-        sides = _by_alliance(raw.units)
-        own, enemy = read_own(sides[raw_pb2.Self]), read_enemy(sides[raw_pb2.Enemy])
+        own, enemy, neutrals = read_units(raw, with_neutrals=loop >= self._neutrals_due)
         derive(own, self._own, self._catalogue.stats, visibility, loop)
         derive(enemy, self._enemy, self._catalogue.stats, visibility, loop)
         if loop >= self._neutrals_due:
-            self._refresh_neutrals(sides[raw_pb2.Neutral], loop)
+            self._refresh_neutrals(neutrals, loop)
         if self._layout is None:
             start = self._start(own)
             self._layout = survey(
@@ -99,8 +96,8 @@ class Observer:
             paths=self._paths,
         )
 
-    def _refresh_neutrals(self, protos: list[Any], loop: int) -> None:
-        self._neutrals = Neutrals(read_neutral(protos), self._names)
+    def _refresh_neutrals(self, rows: np.ndarray, loop: int) -> None:
+        self._neutrals = Neutrals(rows, self._names)
         self._neutrals_due = loop + _NEUTRALS_FRESH_FOR
         if len(self._neutrals.rocks) != self._rocks:
             self._rocks = len(self._neutrals.rocks)
@@ -110,13 +107,3 @@ class Observer:
     def _start(self, own: Units) -> Point:
         halls = np.flatnonzero(own["role"] == Role.TOWN_HALL)
         return position(own, halls[0]) if len(halls) else self._terrain.middle
-
-
-def _by_alliance(protos: Iterable[Any]) -> dict[int, list[Any]]:
-    sides: dict[int, list[Any]] = {alliance: [] for alliance in raw_pb2.Alliance.values()}
-    for unit in protos:
-        sides[unit.alliance].append(unit)
-    for alliance in (raw_pb2.Self, raw_pb2.Enemy):
-        # Placeholders and sensor blips have no tag.
-        sides[alliance] = sorted(filter(_tag, sides[alliance]), key=_tag)
-    return sides

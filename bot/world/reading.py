@@ -1,7 +1,5 @@
 """Turns the protocol's units into arrays. Nothing here raises on an id that it does not know."""
 
-from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,8 +9,9 @@ from sc2.ids.buff_id import BuffId
 from bot.kernels import kernel, record
 from bot.rules.facts import Role
 from bot.rules.stats import TYPE_LIMIT, Stats
+from bot.world import wire
 from bot.world.terrain import VISIBLE, Cells
-from bot.world.units import BOOSTED, CARRYING, HELD, SLOWED, STIMMED, UNIT, Units
+from bot.world.units import ABILITY_LIMIT, BOOSTED, CARRYING, HELD, SLOWED, STIMMED, UNIT, Units
 
 NEUTRAL = record(
     tag=np.int64, type=np.int32, x=np.float64, y=np.float64, radius=np.float64, contents=np.int32
@@ -30,59 +29,79 @@ _BUFF_BITS = {
     for buff in BuffId
     if buff.name.startswith(names)
 }
-_public = attrgetter(
-    *("radius", "health", "health_max", "shield", "energy", "build_progress"),
-    *("attack_upgrade_level", "armor_upgrade_level", "shield_upgrade_level"),
-    *("is_flying", "is_burrowed", "is_hallucination", "display_type", "cloak"),
-)
-_private = attrgetter("weapon_cooldown", "add_on_tag", "cargo_space_taken")
-_harvest = attrgetter("vespene_contents", "assigned_harvesters")
-_NO_ORDERS = (0, 0, 0, 0.0, 0.0, 0.0, 0, 0.0)
-_NOT_OURS = (0.0, 0, 0, *_NO_ORDERS, 0, 0)
-_FIELDS = UNIT.names or ()
-_DERIVED = (0,) * (len(_FIELDS) - _FIELDS.index("kind"))
+_BUFF_TABLE = np.array([_BUFF_BITS.get(buff, 0) for buff in range(max(_BUFF_BITS) + 2)], np.int64)
+
+
+def _order_field(name: str) -> int:
+    return wire.number(name, raw_pb2.UnitOrder)
+
+
+_COLUMNS = {
+    **{
+        name: wire.number(name)
+        for name in (
+            "tag",
+            "radius",
+            "health",
+            "health_max",
+            "shield",
+            "energy",
+            "build_progress",
+            "cloak",
+            "add_on_tag",
+        )
+    },
+    "type": wire.number("unit_type"),
+    "x": wire.POSITION + wire.X,
+    "y": wire.POSITION + wire.Y,
+    "attack_level": wire.number("attack_upgrade_level"),
+    "armor_level": wire.number("armor_upgrade_level"),
+    "shield_level": wire.number("shield_upgrade_level"),
+    "flying": wire.number("is_flying"),
+    "burrowed": wire.number("is_burrowed"),
+    "hallucination": wire.number("is_hallucination"),
+    "display": wire.number("display_type"),
+    "buffs": wire.BUFFS,
+    "cooldown": wire.number("weapon_cooldown"),
+    "cargo": wire.number("cargo_space_taken"),
+    "order_count": wire.ORDER_COUNT,
+    "order": wire.FIRST_ORDER + _order_field("ability_id"),
+    "order_tag": wire.FIRST_ORDER + _order_field("target_unit_tag"),
+    "order_x": wire.ORDER_POINT + wire.X,
+    "order_y": wire.ORDER_POINT + wire.Y,
+    "order_progress": wire.FIRST_ORDER + _order_field("progress"),
+    "next_order": wire.SECOND_ORDER + _order_field("ability_id"),
+    "next_progress": wire.SECOND_ORDER + _order_field("progress"),
+    "contents": wire.number("vespene_contents"),
+    "harvesters": wire.number("assigned_harvesters"),
+}
+_ALLIANCE, _TAG, _MINERALS = map(wire.number, ("alliance", "tag", "mineral_contents"))
 _DISPLAY_VISIBLE, _DISPLAY_HIDDEN = int(raw_pb2.Visible), int(raw_pb2.Hidden)
 _CLOAKED = int(raw_pb2.Cloaked)
 _DECOY = int(Role.DECOY)
 
 
-def read_own(protos: Sequence[Any]) -> Units:
-    rows = [
-        _common(unit) + _private(unit) + _orders(unit.orders) + _harvest(unit) + _DERIVED
-        for unit in protos
-    ]
-    return np.array(rows, UNIT)
-
-
-def read_enemy(protos: Sequence[Any]) -> Units:
-    return np.array([_common(unit) + _NOT_OURS + _DERIVED for unit in protos], UNIT)
-
-
-def read_neutral(protos: Sequence[Any]) -> np.ndarray:
-    rows = []
-    for unit in protos:
-        at = unit.pos
-        contents = unit.mineral_contents or unit.vespene_contents
-        rows.append((unit.tag, unit.unit_type, at.x, at.y, unit.radius, contents))
-    return np.array(rows, NEUTRAL)
-
-
-def _common(unit: Any) -> tuple[Any, ...]:
-    buffs = 0
-    for buff in unit.buff_ids:
-        buffs |= _BUFF_BITS.get(buff, 0)
-    at = unit.pos
-    return (unit.tag, unit.unit_type, at.x, at.y, *_public(unit), buffs)
-
-
-def _orders(orders: Any) -> tuple[Any, ...]:
-    count = len(orders)
-    if not count:
-        return _NO_ORDERS
-    first = orders[0]
-    at = first.target_world_space_pos
-    second = (orders[1].ability_id, orders[1].progress) if count > 1 else (0, 0.0)
-    return (count, first.ability_id, first.target_unit_tag, at.x, at.y, first.progress, *second)
+def read_units(raw: Any, with_neutrals: bool) -> tuple[Units, Units, np.ndarray]:
+    """Ours and the enemy's, sorted by tag, and the neutral ones of an ObservationRaw."""
+    table = np.zeros((len(raw.units), wire.COLUMNS))
+    data = np.frombuffer(bytearray(raw.SerializeToString()), np.uint8)
+    table = table[: wire.tabulate(data, _BUFF_TABLE, with_neutrals, table)]
+    # Placeholders and sensor blips have no tag.
+    sides = np.where(table[:, _TAG] > 0, table[:, _ALLIANCE], 0)
+    rows = np.lexsort((table[:, _TAG], sides))
+    edges = np.searchsorted(
+        sides[rows], [raw_pb2.Self, raw_pb2.Ally, raw_pb2.Neutral, raw_pb2.Enemy]
+    )
+    first_own, first_ally, first_neutral, first_enemy = edges.tolist()
+    table, units = table[rows], np.zeros(len(rows), UNIT)
+    for name, column in _COLUMNS.items():
+        units[name] = table[:, column]
+    neutrals = np.zeros(first_enemy - first_neutral, NEUTRAL)
+    if with_neutrals:
+        for name in NEUTRAL.names or ():
+            neutrals[name] = units[name][first_neutral:first_enemy]
+        neutrals["contents"] += table[first_neutral:first_enemy, _MINERALS].astype(np.int32)
+    return units[first_own:first_ally], units[first_enemy:], neutrals
 
 
 @kernel
@@ -93,6 +112,7 @@ def derive(units: Units, before: Units, stats: Stats, visibility: Cells, loop: i
         unit = units[row]
         if unit.type >= TYPE_LIMIT:
             unit.type = 0
+        unit.order = min(unit.order, ABILITY_LIMIT - 1)
         facts = stats[unit.type]
         unit.kind, unit.role, unit.structure = facts.kind, facts.role, facts.structure
         unit.seen, unit.located = loop, True

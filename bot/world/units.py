@@ -11,6 +11,8 @@ from bot.rules.catalogue import Catalogue
 
 Point: TypeAlias = tuple[float, float]
 
+ABILITY_LIMIT = 1 << 13  # `order` is always under this, so it can index a table
+
 # Bits of `buffs`.
 STIMMED, CARRYING, BOOSTED, SLOWED, HELD = 1, 2, 4, 8, 16
 
