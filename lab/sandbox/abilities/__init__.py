@@ -1,5 +1,5 @@
 """Everything that a unit can be told to do. Importing a module registers its abilities."""
 
-from lab.sandbox.abilities import basic, cancel, cargo, construction, modes, production, terran
+from lab.sandbox.abilities import basic, brood, cancel, cargo, modes, protoss, terran, warp, zerg
 
-__all__ = ["basic", "cancel", "cargo", "construction", "modes", "production", "terran"]
+__all__ = ["basic", "brood", "cancel", "cargo", "modes", "protoss", "terran", "warp", "zerg"]

@@ -18,7 +18,7 @@ from bot.rules.tech import Price
 from lab.sandbox import tables
 from lab.sandbox.core.orders import begin_order, has_target
 from lab.sandbox.core.state import MAX_ORDERS, NOBODY, Verb
-from lab.sandbox.engine import score
+from lab.sandbox.engine import placement, score
 from lab.sandbox.engine.game import Game, Order, Unit
 
 Need = UnitTypeId | UpgradeId
@@ -133,6 +133,10 @@ class Ability:
 
     def accept(self, game: Game, unit: Unit, target: Target) -> None:
         """Refuse a target that will not do."""
+
+    def verdict(self, game: Game, owner: int, x: float, y: float, by: Unit = None) -> int:
+        """What a placement query answers."""
+        return placement.verdict(game, owner, self.places, x, y, by=by)
 
     def check(self, game: Game, unit: Unit, target: Target) -> None:
         self.offer(game, unit)

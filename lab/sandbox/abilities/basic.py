@@ -1,13 +1,17 @@
 """Moving, attacking, harvesting, repairing and rallying."""
 
+from collections.abc import Iterable
+
 from s2clientprotocol import error_pb2 as results
 from sc2.ids.ability_id import AbilityId as A
 from sc2.ids.unit_typeid import UnitTypeId as U
+from sc2.ids.upgrade_id import UpgradeId
 
 from bot.rules.stats import MECHANICAL
 from lab.sandbox.abilities.base import (
     NO_TARGET,
     Ability,
+    Need,
     Target,
     clear_orders,
     register,
@@ -34,12 +38,14 @@ class Plain(Ability):
     for_group = True
     is_spell = False
 
-    def __init__(self, ability: A, verb: Verb, users: list[U] | None = None) -> None:
-        super().__init__(ability, users)
+    def __init__(
+        self, ability: A, verb: Verb, users: list[U] | None = None, needs: Iterable[Need] = ()
+    ) -> None:
+        super().__init__(ability, users, needs)
         self.verb = verb
 
     def check(self, game: Game, unit: Unit, target: Target) -> None:
-        require(unit.progress >= 1.0, results.BuildingIsUnderConstruction)
+        Ability.offer(self, game, unit)
         if self.aims:
             require(target.unit if self.aims == "Unit" else target.given, results.MustTargetUnit)
         self.accept(game, unit, target)
@@ -163,6 +169,8 @@ register(
     Attack(A.ATTACK_ATTACK, Verb.ATTACK, _ARMED),
     Attack(A.ATTACK_BATTLECRUISER, Verb.ATTACK),
     Attack(A.SCAN_MOVE, Verb.ATTACK),
+    Attack(A.WIDOWMINEATTACK_WIDOWMINEATTACK, Verb.ATTACK),
+    Attack(A.EFFECT_CHARGE, Verb.ATTACK, needs=[UpgradeId.CHARGE]),
     *(Gather(ability, Verb.GATHER) for ability in GATHERS.values()),
     *(Return(A[f"HARVEST_RETURN_{user.name}"], Verb.RETURN, [user]) for user in GATHERS),
     Tend(A.EFFECT_REPAIR_SCV, Verb.REPAIR),

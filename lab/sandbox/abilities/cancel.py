@@ -78,7 +78,6 @@ register(
     CancelLast(A.CANCEL_QUEUE1, [U.EGG]),
     CancelLast(A.CANCEL_QUEUECANCELTOSELECTION, [U.COMMANDCENTER, U.ORBITALCOMMAND]),
     CancelLast(A.CANCEL_QUEUEPASIVE, [U.PLANETARYFORTRESS, U.NEXUS]),
-    CancelLast(A.CANCEL_HANGARQUEUE5),
     *(CancelMorph(ability, [user]) for ability, user in _MORPHS.items()),
     *(CancelAddOn(A[f"CANCEL_{parent.name}ADDON"], [parent]) for parent in PRODUCERS),
     CancelConstruction(

@@ -19,6 +19,7 @@ from lab.sandbox.abilities.base import (
 )
 from lab.sandbox.abilities.prices import unit_price
 from lab.sandbox.core.state import Verb
+from lab.sandbox.core.vision import watches
 from lab.sandbox.engine import lifecycle, placement
 from lab.sandbox.engine.game import Game, Order, Unit
 
@@ -39,7 +40,7 @@ class Build(Ability):
         return unit_price(game.rules, self.product, U.DRONE if self.builder == U.DRONE else None)
 
     def accept(self, game: Game, unit: Unit, target: Target) -> None:
-        verdict = placement.verdict(game, unit.owner, self.places, target.x, target.y)
+        verdict = self.verdict(game, unit.owner, target.x, target.y)
         require(verdict == results.Success, results.CantFindPlacementLocation)
 
     def issue(self, game: Game, unit: Unit, target: Target, queued: bool) -> None:
@@ -55,6 +56,7 @@ class Build(Ability):
     def arrive(self, game: Game, unit: Unit, order: Order) -> None:
         verdict = placement.verdict(game, unit.owner, self.places, order.x, order.y, True)
         require(verdict == results.Success, verdict)
+        require(unit.energy >= self.energy, results.NotEnoughEnergy)
         order = drop_order(unit)
         if self.builder == U.DRONE:
             lifecycle.vanish(game, unit)
@@ -70,6 +72,26 @@ class Build(Ability):
     def work_on(self, unit: Unit, site: Unit) -> None:
         order = self.put_first(unit, Verb.CONSTRUCT, Target.on(site))
         order.has_point = site.link < 0
+
+
+class Sprout(Build):
+    """A tumor, a worm or a ward, which needs its spot in sight."""
+
+    def __init__(self, ability: A, product: U, builder: U, reach: float, energy: int = 0) -> None:
+        super().__init__(product, builder, {"ability": ability})
+        self.reach, self.energy = reach, energy
+
+    def offer(self, game: Game, unit: Unit) -> None:
+        super().offer(game, unit)
+        if self.builder == U.CREEPTUMORBURROWED:
+            require(not unit.contents and game.loop >= unit.ready_loop)
+
+    def accept(self, game: Game, unit: Unit, target: Target) -> None:
+        require(watches(game.core, unit.owner, target.x, target.y), results.CantSeeBuildLocation)
+        super().accept(game, unit, target)
+
+    def perform(self, game: Game, unit: Unit, target: Target) -> None:
+        unit.contents += 1
 
 
 class Resume(Ability):

@@ -81,7 +81,7 @@ class Land(Mode):
         self.places = self.becomes
 
     def accept(self, game: Game, unit: Unit, target: Target) -> None:
-        verdict = placement.verdict(game, unit.owner, self.places, target.x, target.y, by=unit)
+        verdict = self.verdict(game, unit.owner, target.x, target.y, unit)
         require(verdict == results.Success, results.CantLandLocationInvalid)
 
     def issue(self, game: Game, unit: Unit, target: Target, queued: bool) -> None:
@@ -125,11 +125,17 @@ class AddOn(Ability):
         at = target if target.given else unit
         return Target(*placement.snap(at.x, at.y, 1.5))
 
+    def verdict(self, game: Game, owner: int, x: float, y: float, by: Unit = None) -> int:
+        if not self.fits(game, owner, *placement.snap(x, y, 1.5)):
+            return results.CantBuildLocationInvalid
+        if by and self._is_at(game, by, Target(x, y)):
+            return results.Success
+        return super().verdict(game, owner, x, y, by)
+
     def accept(self, game: Game, unit: Unit, target: Target) -> None:
         site = self._site(unit, target)
-        verdict = placement.verdict(game, unit.owner, self.places, site.x, site.y, by=unit)
-        room = verdict == results.Success or self._is_at(game, unit, site)
-        require(room and self.fits(game, unit.owner, *site[:2]), results.CantFindPlacementLocation)
+        verdict = self.verdict(game, unit.owner, site.x, site.y, unit)
+        require(verdict == results.Success, results.CantFindPlacementLocation)
 
     def _is_at(self, game: Game, unit: Unit, site: Target) -> bool:
         return not game.kind(unit).flying and math.dist(site[:2], (unit.x, unit.y)) < 0.5

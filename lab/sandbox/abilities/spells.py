@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from s2clientprotocol import error_pb2 as results
 from sc2.ids.ability_id import AbilityId
@@ -28,7 +28,8 @@ class Spell(Ability):
     action_of: Action
     fits: Test | None = None  # is asked about (caster, target unit)
     when: Callable[[Game, Unit], object] | None = None
-    channel = 0
+    where: Callable[[Game, Unit, Target], int] | None = None  # gives an ActionResult
+    channel = holds = 0
 
     def offer(self, game: Game, unit: Unit) -> None:
         super().offer(game, unit)
@@ -38,6 +39,9 @@ class Spell(Ability):
         if self.fits and target.unit:
             other = target.unit
             require(other.alive and self.fits(game, unit, other), results.CantTargetThatUnit)
+        if self.where:
+            verdict = self.where(game, unit, target)
+            require(verdict == results.Success, verdict)
 
     def issue(self, game: Game, unit: Unit, target: Target, queued: bool) -> None:
         if self.aims == "Point":
@@ -47,9 +51,9 @@ class Spell(Ability):
         super().issue(game, unit, target, queued)
 
     def perform(self, game: Game, unit: Unit, target: Target) -> None:
-        if self.channel:
-            self.occupy(unit, self.channel, target)
-        else:
+        if self.channel or self.holds:
+            self.occupy(unit, self.channel or self.holds, target)
+        if not self.channel:
             self.action_of(game, unit, target)
 
     def finish(self, game: Game, unit: Unit, order: Order) -> None:
@@ -67,15 +71,19 @@ def spell(
     users: Iterable[UnitTypeId] | None = None,
     fits: Test | None = None,
     when: Callable[[Game, Unit], object] | None = None,
+    where: Callable[[Game, Unit, Target], int] | None = None,
     channel: int = 0,
+    holds: int = 0,
     group: bool = False,
     instant: bool = False,
 ) -> Callable[[Action], Action]:
-    """A channelled spell takes effect at the end; an instant one leaves the orders alone."""
+    """A spell acts after its `channel`, or before the loops for which it `holds` the caster. An
+    instant one leaves the orders alone."""
 
     def define(action: Action) -> Action:
         made = Spell(ability, users, [needs] if needs else [], energy, cooldown)
-        made.action_of, made.fits, made.when, made.channel = action, fits, when, channel
+        made.action_of, made.fits, made.when, made.where = action, fits, when, where
+        made.channel, made.holds = channel, holds
         made.for_group, made.interrupts, made.interruptible = group, not instant, True
         register(made)
         return action
@@ -149,10 +157,31 @@ def pulse(game: Game, loops: int, period: int, action: Callable[[], None]) -> No
     game.every(period, again)
 
 
+def aura(
+    game: Game,
+    centre: Any,
+    radius: float,
+    loops: int,
+    buff: BuffId,
+    affects: Callable[[Unit], bool],
+) -> None:
+    """Keep renewing a short buff on the units around something, which may move."""
+
+    def renew() -> None:
+        for unit in filter(affects, victims(game, centre.x, centre.y, radius)):
+            give(game, unit, buff)
+
+    pulse(game, loops, AURA_LOOPS, renew)
+
+
+def is_channelling(unit: Unit, tag: int, ability: AbilityId) -> bool:
+    working = unit.alive and unit.tag == tag and unit.order_count > 0 and not unit.stunned
+    return working and unit.orders[0].started and unit.orders[0].action == ability.value
+
+
 def summon(game: Game, owner: int, type_id: UnitTypeId, x: float, y: float, loops: int) -> Unit:
     unit = lifecycle.create(game, owner, type_id.value, x, y)
-    unit.expiry_loop = game.loop + loops
-    game.later(loops, lambda: lifecycle.vanish(game, unit), unit)
+    lifecycle.expire(game, unit, loops)
     return unit
 
 

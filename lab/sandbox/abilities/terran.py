@@ -75,13 +75,15 @@ def boost(game: Game, unit: Unit, target: Target) -> None:
     give(game, unit, B.MEDIVACSPEEDBOOST)
 
 
-@spell(A.CALLDOWNMULE_CALLDOWNMULE, energy=50, instant=True)
+def _in_sight(game: Game, unit: Unit, target: Target) -> int:
+    seen = target.unit or watches(game.core, unit.owner, target.x, target.y)
+    return results.Success if seen else results.MustTargetVisibleLocation
+
+
+@spell(A.CALLDOWNMULE_CALLDOWNMULE, energy=50, where=_in_sight, instant=True)
 def call_down_mule(game: Game, unit: Unit, target: Target) -> None:
     """It lands on the side of the patch that faces the nearest town hall."""
     owner, patch = unit.owner, target.unit
-    if not watches(game.core, owner, target.x, target.y) and not patch:
-        unit.energy += 50
-        require(False, results.MustTargetVisibleLocation)
     halls = [hall for hall in game.owned(owner) if game.kind(hall).hall] or [unit]
     hall = min(halls, key=lambda hall: math.dist((hall.x, hall.y), target[:2]))
     share = 1.3 / max(math.dist((hall.x, hall.y), target[:2]), 1.3) if patch else 0.0
@@ -133,12 +135,10 @@ def _is_unlocked(game: Game, unit: Unit) -> bool:
     return game.loop >= unit.ready_loop
 
 
-@spell(A.LOCKON_LOCKON, fits=is_enemy, when=_is_unlocked, instant=True)
+@spell(A.LOCKON_LOCKON, fits=is_enemy, when=_is_unlocked)
 def lock_on(game: Game, unit: Unit, target: Target) -> None:
     """The cyclone goes on firing as it moves, until the target is far off or out of sight."""
     victim, tag, end = target.unit, target.unit.tag, game.loop + LOCK_LOOPS
-    if gap(game.core, unit, victim) > BY_ACTION[A.LOCKON_LOCKON.value].reach:
-        require(False, results.TargetIsOutOfRange)
     upgraded = Up.CYCLONELOCKONDAMAGEUPGRADE.value in game.sides[unit.owner].upgrades
     unit.ready_loop, unit.holds_fire = end + LOCK_COOLDOWN, True
     give(game, victim, B.LOCKON)
@@ -218,13 +218,13 @@ def jump(game: Game, unit: Unit, target: Target) -> None:
     game.put(unit, target.x, target.y)
 
 
-@spell(A.BUILDAUTOTURRET_AUTOTURRET, energy=50, users=[U.RAVEN])
+def _turret_site(game: Game, unit: Unit, target: Target) -> int:
+    return placement.verdict(game, unit.owner, U.AUTOTURRET.value, target.x, target.y)
+
+
+@spell(A.BUILDAUTOTURRET_AUTOTURRET, energy=50, where=_turret_site)
 def drop_turret(game: Game, unit: Unit, target: Target) -> None:
-    x, y = placement.snap(target.x, target.y, 1.0)
-    if placement.verdict(game, unit.owner, U.AUTOTURRET.value, x, y, True) != results.Success:
-        unit.energy += 50
-        require(False, results.CantBuildLocationInvalid)
-    summon(game, unit.owner, U.AUTOTURRET, x, y, 176)
+    summon(game, unit.owner, U.AUTOTURRET, *placement.snap(target.x, target.y, 1.0), 176)
 
 
 def _is_jammable(game: Game, caster: Unit, other: Unit) -> bool:

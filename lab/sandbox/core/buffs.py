@@ -27,7 +27,7 @@ def sum_buffs(game: Record, unit: Record) -> None:
     unit.extra_armor = unit.ranged_armor = unit.armored_bonus = 0.0
     unit.life_rate = unit.energy_rate = 0.0
     unit.stunned = unit.silenced = unit.disarmed = unit.blinded = unit.beaming = False
-    unit.cloaked = unit.revealed = unit.sheltered = unit.lifted = False
+    unit.cloaked = unit.revealed = unit.sheltered = unit.lifted = unit.shrouded = False
     unit.buffs_change = FOREVER
     for index in range(MAX_BUFFS):
         if not has_buff(unit, index):
@@ -53,6 +53,7 @@ def sum_buffs(game: Record, unit: Record) -> None:
         unit.cloaked |= buff.cloaks
         unit.revealed |= buff.reveals
         unit.sheltered |= buff.shelters
+        unit.shrouded |= buff.shrouds
         unit.lifted |= buff.lifts
 
 

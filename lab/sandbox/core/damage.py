@@ -19,6 +19,7 @@ LINE_OVERSHOOT = 1.5
 SWEEP_HALF_LENGTH = 1.25
 CONE_COSINE = math.cos(math.radians(50))
 BOUNCES = 2
+SHROUD_SHARE = 0.5
 GOD_DAMAGE = 10.0
 
 
@@ -86,6 +87,8 @@ def _hit(game: Record, shot: Record, victim: Record, share: float) -> None:
     damage = damage * share + min(weapon.shield_bonus, victim.shields)
     if weapon.range > MELEE_RANGE:
         damage = max(damage - victim.ranged_armor, min(damage, 0.5))
+    if victim.shrouded and kind.flying:
+        damage *= SHROUD_SHARE
     if game.players[shot.owner].god:
         damage *= GOD_DAMAGE
     for _ in range(weapon.attacks):

@@ -107,7 +107,7 @@ KIND = struct(
 BUFF = struct(
     ints="buff_id loops",
     floats="pace haste work armor ranged_armor life energy armored_bonus",
-    flags="stuns silences disarms blinds cloaks reveals shelters lifts beams",
+    flags="stuns silences disarms blinds cloaks reveals shelters lifts beams shrouds",
 )
 
 ORDER = struct(
@@ -123,7 +123,8 @@ RALLY = struct(ints="target tag", floats="x y", flags="placed")
 UNIT = struct(
     flags="""alive walking planted ghosting jostled hemmed crowded_out direct at_dead_end
         turned_by_walking winding engaged self_building unpowered hallucination holds_fire autocasts
-        stunned silenced disarmed blinded cloaked revealed sheltered lifted beaming rich_load""",
+        stunned silenced disarmed blinded cloaked revealed sheltered lifted beaming rich_load
+        shrouded""",
     ints="""kind owner slot inside next_body next_target order_count target target_tag buffs
         tag buffs_change hurt_loop fired_loop provoker scan_loop ready_loop tended_loop
         replan_loop planned_version walked stalled lingered side_until side_locked

@@ -211,11 +211,11 @@ class Game:
         self._set_down(unit)
         return unit
 
-    def spawn_neutral(self, neutral: Neutral) -> Unit:
+    def spawn_neutral(self, neutral: Neutral, cells: np.ndarray | None = None) -> Unit:
         unit = self.spawn(NEUTRAL, neutral.type_id, neutral.x, neutral.y)
         unit.radius, unit.contents = neutral.radius, neutral.contents
         unit.x, unit.y = neutral.x, neutral.y
-        self.neutral_cells[unit.slot] = neutral_cells(neutral)
+        self.neutral_cells[unit.slot] = neutral_cells(neutral) if cells is None else cells
         self._stamp(unit, 1)
         return unit
 

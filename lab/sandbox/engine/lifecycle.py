@@ -124,6 +124,11 @@ def vanish(game: Game, unit: Unit) -> None:
         hook(game, unit)
 
 
+def expire(game: Game, unit: Unit, loops: int) -> None:
+    unit.expiry_loop = game.loop + loops
+    game.later(loops, lambda: vanish(game, unit), unit)
+
+
 def bury(game: Game, unit: Unit, by: int) -> None:
     if _is_bought(game, unit):
         score.note_killed(game, unit, by)

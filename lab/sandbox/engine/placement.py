@@ -41,7 +41,8 @@ def verdict(
     if not (core.bottom <= y - half and y + half <= core.top):
         return results.CantBuildLocationInvalid
     cells = square(x, y, half)
-    if not terrain.buildable[cells].all() or _is_occupied(game, owner, cells, truly, by):
+    ground = terrain.pathable if kind.walkable or type_id in _ANY_GROUND else terrain.buildable
+    if not ground[cells].all() or _is_occupied(game, owner, cells, truly, by):
         return results.CantBuildLocationInvalid
     if kind.hall and _crowds_resources(game, x, y, half):
         return results.CantBuildTooCloseToResources

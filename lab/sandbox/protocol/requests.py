@@ -21,11 +21,10 @@ from lab.sandbox.abilities.base import (
     Target,
     require,
 )
-from lab.sandbox.abilities.modes import AddOn
 from lab.sandbox.core.loop import path_length
 from lab.sandbox.core.state import MAX_UNITS, NEUTRAL, Mover
 from lab.sandbox.core.vision import sees
-from lab.sandbox.engine import cheats, commands, placement
+from lab.sandbox.engine import cheats, commands
 from lab.sandbox.engine.game import Game
 from lab.sandbox.protocol.details import SNAPSHOT_TAG
 from lab.sandbox.protocol.view import View
@@ -147,13 +146,7 @@ def _placement(game: Game, owner: int, request: query.RequestQueryBuildingPlacem
         return results.NotSupported
     if game.clamp(point.x, point.y) != (point.x, point.y) or math.isnan(point.x + point.y):
         return results.CantBuildLocationInvalid
-    by = game.by_tag(request.placing_unit_tag)
-    verdict = placement.verdict(game, owner, ability.places, point.x, point.y, by=by)
-    if isinstance(ability, AddOn) and not ability.fits(
-        game, owner, *placement.snap(point.x, point.y, 1.5)
-    ):
-        return results.CantBuildLocationInvalid
-    return verdict
+    return ability.verdict(game, owner, point.x, point.y, game.by_tag(request.placing_unit_tag))
 
 
 def cheat(view: View, command: debug.DebugCommand) -> None:
