@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -68,7 +69,12 @@ def _mapper(jobs: int, workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
     if workers == 1 or jobs < _FEWEST_FOR_A_POOL:
         yield map
         return
-    pool = ProcessPoolExecutor(min(workers, jobs), multiprocessing.get_context("spawn"))
+    pool = ProcessPoolExecutor(
+        min(workers, jobs),
+        multiprocessing.get_context("spawn"),
+        initializer=signal.signal,  # Ctrl-C is for this process to handle
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
     try:
         yield pool.map
     finally:

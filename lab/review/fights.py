@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from lab.review.timeline import Forecast, Life, Point, Timeline
 SMALLEST_FIGHT = 200  # value lost by both sides together
 _LINK_CELLS = 16  # two deaths this close, and no further apart in time, are one fight
 _LINK_LOOPS = loops(8)
+_LONGEST_FIGHT, _SHORTEST_ROUND = loops(60), loops(15)
 _FORECAST_CELLS = 25
 _FORECAST_LOOPS = loops(10)
 
@@ -53,7 +55,16 @@ class Fight:
     place: Point
     where: str
     tolls: dict[int, Toll]  # by player id
-    forecast: Forecast | None
+    estimates: list[Forecast]
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return next(iter(self.estimates), None)
+
+    @property
+    def reversal(self) -> Forecast | None:
+        """The first estimate during the fight that picked the other winner."""
+        return next((each for each in self.estimates if each.wins != self.estimates[0].wins), None)
 
     @property
     def largest_toll(self) -> int:
@@ -69,19 +80,19 @@ def fights_of(timeline: Timeline) -> list[Fight]:
     }
     gazetteer = Gazetteer(timeline)
     fights = []
-    for dead in _clusters(list(owners)):
+    for dead in chain.from_iterable(map(_rounds, _clusters(list(owners)))):
         values = [life.value for life in dead]
         if sum(values) < SMALLEST_FIGHT:
             continue
         deaths = _deaths(dead)
         x, y, _ = np.average(deaths, axis=0, weights=values).tolist()
-        start, end = int(deaths[:, 2].min()), int(deaths[:, 2].max())
+        start, end = int(deaths[0, 2]), int(deaths[-1, 2])
         tolls = {
             player.id: Toll(tuple(life for life in dead if owners[life] == player.id))
             for player in timeline.players
         }
-        forecast = _forecast(timeline.forecasts, deaths[deaths[:, 2].argmin()], end)
-        fights.append(Fight(start, end, (x, y), gazetteer.describe((x, y), end), tolls, forecast))
+        estimates = _estimates(timeline.forecasts, deaths)
+        fights.append(Fight(start, end, (x, y), gazetteer.describe((x, y), end), tolls, estimates))
     return sorted(fights, key=lambda fight: fight.start)
 
 
@@ -102,14 +113,24 @@ def _clusters(dead: list[Life]) -> list[list[Life]]:
     return clusters
 
 
-def _forecast(forecasts: list[Forecast], first_death: np.ndarray, end: int) -> Forecast | None:
-    """The last estimate made there before the first death, or else the first one after it."""
-    *place, start = first_death
+def _rounds(dead: list[Life]) -> list[list[Life]]:
+    """A long siege is cut at its longest lulls, so that each turn of it has its own result."""
+    dead = sorted(dead, key=lambda life: life.ended or 0)
+    times = _deaths(dead)[:, 2]
+    if times[-1] - times[0] <= _LONGEST_FIGHT:
+        return [dead]
+    inner = (times[1:] > times[0] + _SHORTEST_ROUND) & (times[:-1] < times[-1] - _SHORTEST_ROUND)
+    cut = int((np.diff(times) * inner).argmax()) + 1
+    return _rounds(dead[:cut]) + _rounds(dead[cut:])
+
+
+def _estimates(forecasts: list[Forecast], deaths: np.ndarray) -> list[Forecast]:
+    """Those made at a fight, from the last one before its first death."""
+    *place, start = deaths[0]
     near = [
         forecast
         for forecast in forecasts
-        if start - _FORECAST_LOOPS <= forecast.loop <= end
+        if start - _FORECAST_LOOPS <= forecast.loop <= deaths[-1, 2]
         and math.dist(forecast.place, place) <= _FORECAST_CELLS
     ]
-    before = [forecast for forecast in near if forecast.loop <= start]
-    return before[-1] if before else next(iter(near), None)
+    return near[max(sum(forecast.loop <= start for forecast in near) - 1, 0) :]

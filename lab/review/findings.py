@@ -190,8 +190,8 @@ def _bad_fights(evidence: Evidence) -> Iterator[Finding]:
         if lost >= max(killed * _BAD_RATIO, killed + _BAD_MARGIN):
             text = f"Lost {lost:,} of army and killed {killed:,}, {fight.where}."
             if fight.forecast and evidence.player.id == evidence.timeline.recorded_by:
-                ours, theirs = fight.forecast.left
-                text += f" The estimate had predicted a {'win' if ours > theirs else 'loss'}."
+                outcome, seen = "win" if fight.forecast.wins else "loss", fight.forecast.before[1]
+                text += f" The estimate had predicted a {outcome}, against {seen:,.0f}."
             yield Finding("bad_fight", fight.start, fight.end, text, lost - killed, fight.place)
 
 

@@ -29,7 +29,7 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        gain = round((self.player_loop - self.order.makespan_loops) / LOOPS_PER_SECOND)
+        gain = int(self.player_loop / LOOPS_PER_SECOND) - int(self.order.makespan_seconds)
         margin = f"{abs(gain)} s {'sooner' if gain > 0 else 'later'}" if gain else "no sooner"
         return (
             f"The planner has the same by {clock(self.order.makespan_loops)}, "

@@ -27,6 +27,7 @@ from lab.review.timeline import (
     Timeline,
     census,
     cost,
+    unit_number,
 )
 
 LARGEST_UNPACKED = 256 << 20
@@ -203,13 +204,15 @@ class _Reader:
             caveats.append(f"The recording reached its size cap at {clock(scored)}.")
         if clock(shown) != clock(scored):
             caveats.append(f"The playback ends at {clock(shown)}.")
+        if errors := [each["loop"] for each in self._decisions if each["kind"] == "error"]:
+            caveats.append(f"The bot noted {len(errors)} error(s), from {clock(errors[0])}.")
         return caveats
 
 
 def _notice(
     lives: dict[int, Life], tag: int, loop: int, kind: UnitType, finished: bool, place: Point
 ) -> None:
-    life = lives.setdefault(tag, Life([(loop, kind)], [(loop, place)], None))
+    life = lives.setdefault(tag, Life(unit_number(tag), [(loop, kind)], [(loop, place)], None))
     before = life.forms[-1][1]
     if kind is not before:
         life.forms.append((loop, kind))
@@ -234,8 +237,7 @@ def _race(lives: list[Life], otherwise: str) -> str:
 
 def _remark(decision: dict[str, Any]) -> Remark:
     subject = decision["subject"]
-    # The middle bits of a tag tell apart all the units that are alive at one time.
-    who = f"#{subject >> 18 & 0x3FFF}" if isinstance(subject, int) else subject
+    who = f"#{unit_number(subject)}" if isinstance(subject, int) else subject
     text = f"{who}: {decision['choice']}" if who else str(decision["choice"])
     return Remark(int(decision["loop"]), str(decision["kind"]), text, str(decision["reason"]))
 

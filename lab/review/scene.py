@@ -14,7 +14,7 @@ from bot.rules.facts import Role, UnitType
 from lab.review import professionals
 from lab.review.analysis import Review
 from lab.review.builds import label
-from lab.review.timeline import Playback, Player
+from lab.review.timeline import Playback, Player, unit_number
 
 _MOST_POINTS = 900  # of a plotted line
 _MOST_SIGHTINGS = 1_200_000  # 12 MB before compression; a longer playback shows fewer frames
@@ -103,13 +103,14 @@ def _playback(playback: Playback) -> dict[str, Any]:
     kept = np.arange(len(counts)) % math.ceil(len(playback.rows) / _MOST_SIGHTINGS) == 0
     kept[-1] = True
     rows = playback.rows.compress(np.repeat(kept, counts))
-    identity = np.unique(rows["tag"], return_inverse=True)[1]
+    tags, identity = np.unique(rows["tag"], return_inverse=True)
     state = rows["flags"].astype(np.uint16) << 8 | rows["health"]
     columns = np.array([identity, rows["type"], rows["x"], rows["y"], state]).astype("<u2")
     return {
         "loops": playback.loops[kept].tolist(),
         "starts": np.cumsum([0, *counts[kept]]).tolist(),
         "columns": _packed(columns),
+        "numbers": [unit_number(tag) for tag in tags.tolist()],
         "stepsACell": recording.STEPS_A_CELL,
         "flags": {
             "enemy": recording.ENEMY,

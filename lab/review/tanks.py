@@ -13,6 +13,7 @@ _SIEGED = U.SIEGETANKSIEGED.value
 
 @dataclass(frozen=True)
 class Tank:
+    number: int
     born: int
     ended: int
     killed: bool
@@ -37,5 +38,6 @@ def tanks_of(player: Player, game_loops: int) -> list[Tank]:
         if stays and life.kind.id in (U.SIEGETANK.value, _SIEGED):
             sieges = tuple((start, end) for start, end, form in stays if form.id == _SIEGED)
             unsieges = len(sieges) - (stays[-1][2].id == _SIEGED)
-            tanks.append(Tank(stays[0][0], stays[-1][1], bool(life.killed_at), sieges, unsieges))
+            born, ended = stays[0][0], stays[-1][1]
+            tanks.append(Tank(life.number, born, ended, bool(life.killed_at), sieges, unsieges))
     return tanks

@@ -28,6 +28,7 @@ class Life:
     A reader fills it in, and must not ask for `kind` or `value` until it has finished.
     """
 
+    number: int  # no two units that are alive at one time have the same
     forms: list[tuple[int, UnitType]]  # each from the loop at which the change was complete
     places: list[tuple[int, Point]]  # where it appeared, and where a structure later landed
     done: int | None  # later than `appeared` for what is built or warped in before our eyes
@@ -100,6 +101,10 @@ class Forecast:
     before: tuple[float, float]
     left: tuple[float, float]
 
+    @property
+    def wins(self) -> bool:
+        return self.left[0] > self.left[1]
+
 
 @dataclass(frozen=True, eq=False)
 class Playback:
@@ -133,6 +138,11 @@ class Timeline:
 
     def rival(self, player: Player) -> Player:
         return self.players[player is self.players[0]]
+
+
+def unit_number(tag: int) -> int:
+    """The middle bits of an API tag, which a replay calls the unit's index."""
+    return tag >> 18 & 0x3FFF
 
 
 def cost(kind: UnitType) -> int:

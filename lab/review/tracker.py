@@ -65,7 +65,8 @@ class Tracker:
         kind = _type_named(name)
         if kind is None or (event.get("m_creatorAbilityName") or b"").startswith(b"Hallucination"):
             return None
-        life = self._by_tag[_tag(event)] = Life([(loop, kind)], [(loop, _place(event))], None)
+        life = Life(event["m_unitTagIndex"], [(loop, kind)], [(loop, _place(event))], None)
+        self._by_tag[_tag(event)] = life
         self.lives[owner].append(life)
         return life
 

@@ -34,13 +34,14 @@ const ground = scene.ground && await groundPicture(scene.ground);
 const columns = scene.playback && new Uint16Array(await unpacked(scene.playback.columns));
 
 function frame(index) {
-  const { starts, stepsACell, flags } = scene.playback;
+  const { starts, stepsACell, flags, numbers } = scene.playback;
   const units = new Map(), length = starts.at(-1);
   for (let row = starts[index]; row < starts[index + 1]; row++) {
     const [identity, type, x, y, state] = [0, 1, 2, 3, 4].map((column) => columns[column * length + row]);
     const flagged = (flag) => Boolean(state >> 8 & flag);
     units.set(identity, {
       kind: scene.kinds[type] ?? UNKNOWN_KIND, x: x / stepsACell, y: y / stepsACell, health: state & 255,
+      number: numbers[identity],
       side: Number(flagged(flags.enemy)), fogged: flagged(flags.fogged), unfinished: flagged(flags.unfinished),
     });
   }
@@ -152,7 +153,7 @@ canvas.addEventListener("pointermove", (event) => {
   const [x, y] = pointedAt(event), cells = view.span / canvas.clientWidth;
   if (event.buttons === 1) look(view.x - event.movementX * cells, view.y + event.movementY * cells, view.span);
   const unit = shown.findLast((each) => Math.hypot(each.x - x, each.y - y) <= each.kind.radius + 3 * cells);
-  const about = unit ? ` · ${unit.kind.name}${unit.health < 100 ? `, ${unit.health}%` : ""}` : "";
+  const about = unit ? ` · ${unit.kind.name}${unit.number ? ` #${unit.number}, ${unit.health}%` : ""}` : "";
   $("pointed").textContent = `${x.toFixed(0)}, ${y.toFixed(0)}${about}`;
 });
 canvas.addEventListener("pointerleave", () => $("pointed").replaceChildren());

@@ -94,7 +94,21 @@ def test_a_fight_is_shown_with_the_estimate_made_there_before_it(game):
     skirmish(game, MIDDLE, 10, 1)
     (fight,) = review_of(game.read()).fights
     assert (fight.forecast.before, fight.forecast.left) == ((500, 100), (300, 0))
-    assert found(game, "bad_fight")[0][1].endswith("The estimate had predicted a win.")
+    assert found(game, "bad_fight")[0][1].endswith("The estimate had predicted a win, against 100.")
+
+
+def test_a_long_fight_is_cut_at_its_lull_and_a_changed_estimate_is_kept(game):
+    marines = game.add("own", U.MARINE, 20, MIDDLE)
+    game.play(8)
+    for index, marine in enumerate(marines):
+        values = {"ours": 9, "theirs": 9, "ours_left": 3 - index, "theirs_left": 0}
+        game.journal.note(game.loop, "fight", "main", "", "", x=80, y=80, **values)
+        game.kill([marine])
+        game.play(160 if index == 7 else 96)
+    first, second = review_of(game.read()).fights
+    assert (first.tolls[1].value, second.tolls[1].value) == (400, 600)
+    assert (first.forecast.wins, first.reversal.loop) == (True, first.start + 3 * 96)
+    assert second.reversal is None
 
 
 def test_dithering_tanks_are_a_finding(game):
