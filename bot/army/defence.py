@@ -40,6 +40,7 @@ class Defence:
         self._offence, self._config, self._journal = offence, config, journal
         self._yielding = Commitment()
         self._serving: set[int] = set()
+        self._militia: set[int] = set()
         self._overrun: dict[Point, int] = {}
 
     @property
@@ -65,7 +66,7 @@ class Defence:
                 )
                 name = "main" if whole and not self._offence.attacking else f"defence {number + 1}"
                 answer.squads.append(Squad(name, rows, stance, place, intrusion.place))
-            rows, place = call_up(world, intrusion, workers, self._serving)
+            rows, place = call_up(world, intrusion, workers, self._militia)
             if len(rows):
                 workers[rows] = False
                 answer.drafted.update(own["tag"][rows].tolist())
@@ -75,6 +76,7 @@ class Defence:
             else:
                 self._mark_overrun(world, intrusion)
         self._serving = {tag for squad in answer.squads for tag in own["tag"][squad.rows].tolist()}
+        self._militia = answer.drafted
         return answer
 
     def _soldiers(self, world: World, intrusion: Intrusion, free: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ def find_intrusions(world: World) -> list[Intrusion]:
     if not inside.any():
         return []
     in_main = world.layout.main[foes["y"].astype(int), foes["x"].astype(int)] | foes["flying"]
-    walled = world.layout.wall is not None and len(world.halls) < 2
+    walled = world.layout.wall is not None and world.walled_in
     intrusions = []
     for rows in clusters(foes, _LINK):
         if inside[rows].any():

@@ -28,6 +28,7 @@ from bot.world.units import distances
 _DECIDE_EVERY = 12  # loops
 _BODY_LINK, _BODY_REACH = 9.0, 24.0
 _HOME = 18.0
+_ONE_SCOUT = 30.0  # its worth
 _RECALL_FROM = 0.3  # intruders worth this share of the main army bring it home
 
 
@@ -73,7 +74,8 @@ class ArmyManager:
         free, workers = own["role"] == Role.ARMY, own["kind"] == U.SCV.value
         workers[world.rows([*workers_at_work, self._scouts.worker or 0])] = False
         intrusions = find_intrusions(world)
-        alarmed = bool(intrusions) and intrusions[0].value > worth(world, own)[free].sum() / 2
+        danger = intrusions[0].value if intrusions else 0.0
+        alarmed = danger > max(worth(world, own)[free].sum() / 2, _ONE_SCOUT)
         orders = self._bunkers.step(world, free, intrusions, self._offence.attacking)
         squads = self._scouts.squads(world, free, alarmed) if self._config.scout else []
         if self._drops:
@@ -93,7 +95,7 @@ class ArmyManager:
         elif free.any():
             squads.append(self._go_home(world, np.flatnonzero(free)))
         if self._config.scout:
-            orders += self._scouts.orders(world, workers)
+            orders += self._scouts.orders(world, workers, alarmed)
         self.drafted = answer.drafted | {self._scouts.worker or 0}
         return squads, orders
 

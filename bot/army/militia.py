@@ -13,7 +13,7 @@ from bot.world import Point, Units, World
 from bot.world.units import distances, gaps, of_kind, select
 
 _WORTH_OF_AN_SCV = 22.0  # in a fight, a little under an enemy worker's
-_LEASH, _CALL_UP_RANGE = 11.0, 30.0
+_ALARM, _LEASH, _CALL_UP_RANGE = 8.5, 13.0, 30.0  # cells from a hall: to start, and to go on
 _PROXY_LEASH = 24.0
 _WOUNDED = 12.0  # health at which an SCV goes back to the minerals, through the crowd
 _SCVS_AGAINST = {U.PHOTONCANNON: 4, U.SPINECRAWLER: 4, U.BUNKER: 3, U.PYLON: 2}
@@ -26,29 +26,33 @@ def call_up(
 ) -> tuple[np.ndarray, Point]:
     """Rows of the SCVs to send out of the `free` ones, and where."""
     own = world.own
-    wanted, place = _need(world, intrusion)
+    wanted, place = _need(world, intrusion, _LEASH if serving else _ALARM)
     if wanted <= 0:
         return np.zeros(0, int), place
     apart = distances(own, place)
-    rows = np.flatnonzero(free & (own["health"] > _WOUNDED) & (apart < _CALL_UP_RANGE))
-    if wanted > _HOPELESS * len(rows) + 2:
+    fit = (own["kind"] == U.SCV.value) & (own["health"] > _WOUNDED) & (apart < _CALL_UP_RANGE)
+    rows = np.flatnonzero(free & fit)
+    if wanted > len(rows) and not (own["role"] == Role.ARMY).any():
+        rows = np.flatnonzero(fit & (apart < _LEASH))  # builders too
+    if wanted > _HOPELESS * len(rows) + 2 and not world.walled_in:
         return np.zeros(0, int), place
     veterans = np.array([tag in serving for tag in own["tag"][rows].tolist()], bool)
     cost = apart[rows] - own["health"][rows] / 5 - _CALL_UP_RANGE * veterans
     return rows[np.argsort(cost, kind="stable")[:wanted]], place
 
 
-def _need(world: World, intrusion: Intrusion) -> tuple[int, Point]:
+def _need(world: World, intrusion: Intrusion, leash: float) -> tuple[int, Point]:
     foes = select(intrusion.units, ~intrusion.units["flying"] & ~intrusion.units["undetected"])
-    if not len(foes) or not len(world.halls):
+    halls = select(world.halls, world.halls["build_progress"] == 1)
+    if not len(foes) or not len(halls):
         return 0, intrusion.place
-    from_hall = gaps(foes, world.halls).min(axis=1)
+    from_hall = gaps(foes, halls).min(axis=1)
     soldiers = select(world.own, world.own["role"] == Role.ARMY)
     help_at_hand = worth(world, soldiers)[
         distances(soldiers, intrusion.place) < _CALL_UP_RANGE
     ].sum()
     mobile = select(foes, ~foes["structure"] & _catchable(world, foes))
-    at_home = ~foes["structure"] & (from_hall < _LEASH)
+    at_home = ~foes["structure"] & (from_hall < leash)
     rising = select(foes, foes["structure"] & (from_hall < _PROXY_LEASH))
     if (foes["structure"] & (worth(world, foes) > 0)).any() and not at_home.any():
         return 0, intrusion.place  # a finished cannon is for the army

@@ -59,7 +59,10 @@ class Scouts:
             free[squad.rows] = False
         return squads
 
-    def orders(self, world: World, idle_workers: np.ndarray) -> list[Order]:
+    def orders(self, world: World, idle_workers: np.ndarray, alarmed: bool) -> list[Order]:
+        if alarmed:
+            self.worker = None
+            return []
         return self._walk_worker(world, idle_workers) + self._scan(world)
 
     def _walk_worker(self, world: World, idle: np.ndarray) -> list[Order]:
@@ -109,7 +112,9 @@ class Scouts:
         place = (
             start
             if self._scan_due == _FIRST_SCAN
-            else world.paths.to(world.layout.start).waypoint(_natural(world), 6)
+            else world.paths.to(world.layout.start).waypoint(
+                world.layout.natural_of(start, world.paths), 6
+            )
         )
         self._scan_due = world.loop + _SCAN_EVERY
         return [Order(int(own["tag"][ready[0]]), AbilityId.SCANNERSWEEP_SCAN, place)]
@@ -117,12 +122,6 @@ class Scouts:
     @staticmethod
     def _squad(world: World, row: int, place: Point) -> Squad:
         return Squad(f"scout {world.own['tag'][row]}", np.array([row]), Stance.SCOUT, place, place)
-
-
-def _natural(world: World) -> Point:
-    start = world.layout.enemy_starts[-1]
-    others = [base.position for base in world.layout.bases if base.position != start]
-    return min(others, key=world.paths.to(start).distance, default=start)
 
 
 def _tour(world: World) -> list[Point]:
@@ -135,4 +134,7 @@ def _tour(world: World) -> list[Point]:
         (x + _TOUR_RADIUS * math.cos(each), y + _TOUR_RADIUS * math.sin(each)) for each in angles
     ]
     stops = [world.paths.nearest_open(stop) for stop in ring]
-    return [*(stop for stop in stops if plateau[int(stop[1]), int(stop[0])]), _natural(world)]
+    return [
+        *(stop for stop in stops if plateau[int(stop[1]), int(stop[0])]),
+        world.layout.natural_of(start, world.paths),
+    ]

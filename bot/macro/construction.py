@@ -115,6 +115,8 @@ class Construction:
         if job.builder is None or job.site is None:
             return world.loop - job.wanted < _UNPLANNED_FOR
         if job.ordered is None:
+            if world.ground_threat[cell(job.site)] > SCOUT_THREAT and job.kind != U.BUNKER:
+                return False
             if job.builder not in world.dead and world.loop < job.give_up:
                 return world.loop - job.wanted < _UNPLANNED_FOR
         elif (world.own["structure"] & (distances(world.own, job.site) < 1)).any():
@@ -150,7 +152,7 @@ class Construction:
                 continue
             elif self._still_coming(world, tag):
                 resuming[tag] = self._resuming[tag]
-            elif (not exposed or world.layout.main[cell(at)]) and (
+            elif (not exposed or site.kind == U.BUNKER.value) and (
                 builder := miners.take(world, at)
             ):
                 resuming[tag] = builder

@@ -59,6 +59,7 @@ class MacroManager:
         if world.loop >= self._chores_due:
             self._chores_due = world.loop + _CHORES_EVERY
             orders += self._chores(world)
+        orders = [order for order in orders if order.tag not in drafted]
         return orders + gather(world, self._miners.source_of, self._config.speed_mining)
 
     def _chores(self, world: World) -> list[Order]:

@@ -109,7 +109,8 @@ class Placement:
         for row in np.argsort(-halls["build_progress"], kind="stable"):
             base = world.layout.base_near(position(halls, row))
             for geyser in base.geysers:
-                if geyser not in used and geyser in world.neutrals.tag_at:
+                safe = world.ground_threat[cell(geyser)] <= SCOUT_THREAT
+                if safe and geyser not in used and geyser in world.neutrals.tag_at:
                     return geyser
         return None
 

@@ -50,11 +50,16 @@ class Repairs:
         hurt = select(hurt, world.catalogue.stats["attributes"][hurt["type"]] & MECHANICAL > 0)
         hurt = select(hurt, hurt["structure"] | (hurt["role"] == Role.ARMY))
         tended = set(self.patient_of.values())
+        walkers = select(
+            world.enemy, ~world.enemy["flying"] & (world.enemy["role"] != Role.BUILDING)
+        )
+        breached = world.layout.main[walkers["y"].astype(int), walkers["x"].astype(int)].sum() > 1
         needs = {}
         for row, unit in enumerate(hurt):
             at, tag = position(hurt, row), int(unit.tag)
             threatened = world.ground_threat[cell(at)] + world.air_threat[cell(at)] > 0
-            if unit.kind in _DEFENCES or (wall and at in (*wall.depots, wall.barracks)):
+            in_wall = wall and at in (*wall.depots, wall.barracks) and not breached
+            if unit.kind in _DEFENCES or in_wall:
                 missing = unit.health_max - unit.health
                 needs[tag] = math.ceil(missing / _HEALTH_FOR_EACH_SCV) + 1 if threatened else 1
             elif threatened or not (

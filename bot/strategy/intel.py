@@ -9,14 +9,14 @@ from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.rules.clock import loops
 from bot.rules.facts import Role
-from bot.rules.stats import GROUND
+from bot.strategy.rushes import RushWatch
 from bot.world import Units, World
-from bot.world.units import distances, imagined, joined, of_kind, select
+from bot.world.units import imagined, joined, of_kind, select
 
 # The army value of a professional who is left alone, by the minute: a little over the medians.
 _MINUTES = (0, 2, 3, 4, 6, 8, 10, 12, 15)
-_USUAL_ARMY = (0, 50, 250, 650, 1800, 3500, 5600, 7000, 8000)
-_ALL_IN_ARMY = (0, 300, 700, 1200, 2400, 3700, 5600, 7000, 8000)
+_USUAL_ARMY = (0, 50, 250, 600, 1800, 3500, 5600, 7000, 8000)
+_ALL_IN_ARMY = (0, 200, 650, 1150, 2300, 3700, 5600, 7000, 8000)
 _LOSSES_REPLACED_IN = loops(150)
 _USUAL_MIX = {
     Race.Terran: {U.MARINE: 0.55, U.MARAUDER: 0.2, U.SIEGETANK: 0.25},
@@ -28,18 +28,14 @@ _CLOAK_SIGNS = (
     *(U.LURKERDENMP, U.LURKERMP, U.WIDOWMINE),
 )
 _AIR_SIGNS = (U.SPIRE, U.MUTALISK, U.STARGATE, U.ORACLE, U.VOIDRAY, U.BANSHEE, U.FUSIONCORE)
-_EARLY = loops(210)
-_PROXY_RANGE = 0.55  # of the distance between the starts
-_RUSHING_WORKERS = 5
-_POOL_AFTER_HATCHERY = loops(65)  # a pool begun before this is the opening's first building
-_EXPANDED_BY = loops(115)
-_ALARM_LASTS = loops(100)
+WARNING = loops(40)  # about the time that an army takes to cross a map
 
 
 @dataclass(frozen=True)
 class Reading:
     army: Units  # what we have seen, and a guess at the rest
     army_value: float
+    army_value_soon: float  # by the time that it could be at our door
     rush: str  # what gave an early attack away; empty if nothing has
     cloak: bool
     air: bool
@@ -50,7 +46,7 @@ class Intel:
     def __init__(self) -> None:
         self._values: dict[int, float] = {}
         self._losses, self._loop = 0.0, 0
-        self._rush, self._rush_seen = "", 0
+        self._watch = RushWatch()
         self._cloak = self._air = False
         self._strangers = 0
 
@@ -67,20 +63,21 @@ class Intel:
         self._values = values
         self._losses *= math.exp((self._loop - world.loop) / _LOSSES_REPLACED_IN)
         self._loop = world.loop
-        if world.loop < _EARLY and (sign := _rush_sign(world, seen)):
-            self._rush, self._rush_seen = self._rush or sign, world.loop
-        elif world.loop > max(self._rush_seen + _ALARM_LASTS, _EARLY):
-            self._rush = ""
+        minute = world.loop / loops(60)
+        surplus = sum(values.values()) - float(np.interp(minute, _MINUTES, _USUAL_ARMY))
+        rush = self._watch.sign(world, surplus)
         armed = stats["armed"][known["type"]]
         self._cloak |= bool((of_kind(known, _CLOAK_SIGNS) | (known["undetected"] & armed)).any())
         self._air |= bool(of_kind(known, _AIR_SIGNS).any())
 
-        curve = _ALL_IN_ARMY if self._rush else _USUAL_ARMY
-        expected = float(np.interp(world.loop / loops(60), _MINUTES, curve)) - self._losses
-        unseen = max(expected - sum(values.values()), 0.0)
+        curve = _ALL_IN_ARMY if rush else _USUAL_ARMY
+        now, soon = np.interp([minute, minute + WARNING / loops(60)], _MINUTES, curve).tolist()
+        unseen = max(now - self._losses - sum(values.values()), 0.0)
         army = joined(seen, _guess(world, seen, unseen))
         total = sum(values.values()) + unseen
-        return Reading(army, total, self._rush, self._cloak, self._air, self._strangers)
+        return Reading(
+            army, total, total + soon - now, rush, self._cloak, self._air, self._strangers
+        )
 
 
 def _guess(world: World, seen: Units, value: float) -> Units:
@@ -96,36 +93,3 @@ def _guess(world: World, seen: Units, value: float) -> Units:
         unit: round(worth * scale / max(prices[unit.value], 25)) for unit, worth in spent.items()
     }
     return imagined(world.catalogue, counts)
-
-
-def _rush_sign(world: World, army: Units) -> str:
-    known, layout = world.known, world.layout
-    ours = distances(known, layout.start) < _PROXY_RANGE * math.dist(
-        layout.start, layout.enemy_starts[0]
-    )
-    if (ours & known["structure"] & (known["role"] == Role.BUILDING)).any():
-        return "a building on our side of the map"
-    if (ours & known["located"] & (known["role"] == Role.WORKER)).sum() >= _RUSHING_WORKERS:
-        return "workers on our side of the map"
-    expanded = (known["role"] == Role.TOWN_HALL).sum() > 1
-    for pool in select(known, of_kind(known, [U.SPAWNINGPOOL])):
-        begun = world.loop - pool.build_progress * world.catalogue.unit(U.SPAWNINGPOOL).build_loops
-        if pool.targetable and begun < _POOL_AFTER_HATCHERY * 0.6:
-            return "an early spawning pool"
-    fighters = select(army, world.catalogue.weapons["attacks"][army["type"], GROUND] > 0)
-    usual = np.interp(world.loop / loops(60), _MINUTES, _USUAL_ARMY)
-    if world.catalogue.stats["value"][fighters["type"]].sum() > 1.5 * usual + 100:
-        return "a large early army"
-    makers = of_kind(known, (U.BARRACKS, U.GATEWAY, U.ROACHWARREN, U.BANELINGNEST, U.FORGE)).sum()
-    if not expanded and makers >= (1 if world.enemy_race == Race.Zerg else 2):
-        return "army buildings before an expansion"
-    if not expanded and world.loop > _EXPANDED_BY and _empty_main(world):
-        return "an empty main base"
-    return ""
-
-
-def _empty_main(world: World) -> bool:
-    """Our scout stands by their hall and has found nothing that makes an army."""
-    makers = of_kind(world.known, (U.BARRACKS, U.GATEWAY, U.SPAWNINGPOOL))
-    starts = world.layout.enemy_starts
-    return len(starts) == 1 and world.sees(starts[0]) and not makers.any()

@@ -9,14 +9,13 @@ from bot.rules.tech import Item
 from bot.strategy.config import StrategyConfig
 from bot.strategy.counters import Counters
 from bot.strategy.goal import ProductionGoal
-from bot.strategy.intel import Intel
+from bot.strategy.intel import WARNING, Intel
 from bot.strategy.playbook import Strategy
 from bot.world import World
 from bot.world.units import select
 
 _READ_EVERY = 22  # loops
 _GOAL_KEPT = loops(8)  # unless something urgent turns up
-_WARNING = loops(45)  # about the time that an army takes to cross a map
 _PATCHES_A_BASE = 7
 _VALUE_STEP = 100  # threats are rounded to this, so that small changes cause no replan
 _RUSH_HELD_AT = 500  # our army's value
@@ -61,14 +60,14 @@ class Strategist:
             wanted.pop(U.REAPER, None)
             if army.sum() < _RUSH_HELD_AT:
                 bases = max(len(world.halls), 1)
-        threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
+        threat = self.reading.army_value_soon * (1.0 if self.reading.rush else self._config.caution)
         return ProductionGoal(
             mix=self._counters.mix(world, self.reading),
             wanted=wanted,
             urgent=frozenset(urgent),
             max_workers=self._config.max_workers,
             max_bases=bases,
-            threat_loop=world.loop + _WARNING,
+            threat_loop=world.loop + WARNING,
             threat_value=round(threat / _VALUE_STEP) * _VALUE_STEP,
         )
 
@@ -82,6 +81,8 @@ class Strategist:
     def _reactions(self, world: World) -> tuple[dict[Item, int], dict[Item, int]]:
         """What the enemy's play calls for: at once, and when convenient."""
         reading, urgent, later = self.reading, dict[Item, int](), dict[Item, int]()
+        if not (world.own["kind"] == U.BARRACKS.value).any():
+            urgent[U.BARRACKS] = 1  # before scouting, any opponent may be rushing
         if reading.rush:
             self._alarm(world, "bunker and marines", reading.rush)
             urgent |= {U.MARINE: 2, U.BUNKER: 1}

@@ -39,6 +39,10 @@ class Layout:
         unseen = tuple(start for start in self.enemy_starts if start not in seen)
         return replace(self, enemy_starts=unseen or self.enemy_starts[:1]) if seen else self
 
+    def natural_of(self, start: Point, paths: Paths) -> Point:
+        others = [base.position for base in self.bases if base.position != start]
+        return min(others, key=paths.to(start).distance, default=start)
+
     def base_near(self, point: Point) -> Base:
         return min(self.bases, key=lambda base: math.dist(base.position, point))
 

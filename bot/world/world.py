@@ -20,6 +20,7 @@ from bot.world.threat import threat_grid
 from bot.world.units import Point, Units, position, select, towards
 
 _BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
+_WORTH_GUARDING = 0.8  # a hall less built than this is cheaper to cancel
 
 
 class Effect(NamedTuple):
@@ -91,18 +92,24 @@ class World:
         return select(self.own, (self.own["role"] == Role.TOWN_HALL) & ~self.own["flying"])
 
     @cached_property
+    def walled_in(self) -> bool:
+        """Whether the main base is all that there is to hold."""
+        return bool((self.halls["build_progress"] > _WORTH_GUARDING).sum() < 2)
+
+    @cached_property
     def front(self) -> Point:
         """Where attacks on our bases arrive: behind the wall, or before the most exposed base."""
         outward, wall = self.paths.to(self.layout.enemy_starts[-1]), self.layout.wall
-        if len(self.halls) < 2:
+        if self.walled_in:
             home = self.layout.start
             return (
                 towards(wall.top, home, _BEHIND_WALL)
                 if wall
                 else outward.waypoint(home, _BEFORE_HALL)
             )
-        exposed = outward.distances(self.halls["x"], self.halls["y"]).argmin()
-        return outward.waypoint(position(self.halls, exposed), _BEFORE_HALL)
+        halls = select(self.halls, self.halls["build_progress"] > _WORTH_GUARDING)
+        exposed = outward.distances(halls["x"], halls["y"]).argmin()
+        return outward.waypoint(position(halls, exposed), _BEFORE_HALL)
 
     def sees(self, point: Point) -> bool:
         return bool(self.visibility[cell(self.terrain.inside(point))] == VISIBLE)
