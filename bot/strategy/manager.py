@@ -18,7 +18,7 @@ _READ_EVERY = 22  # loops
 _GOAL_KEPT = loops(8)  # unless something urgent turns up
 _PATCHES_A_BASE = 7
 _VALUE_STEP = 100  # threats are rounded to this, so that small changes cause no replan
-_RUSH_HELD_AT = 500  # our army's value
+_RUSH_HELD_AT = 300  # our army's value
 
 
 class Strategist:
@@ -58,7 +58,8 @@ class Strategist:
         army = world.catalogue.stats["value"][world.own["type"]][world.own["role"] == Role.ARMY]
         if self.reading.rush:
             wanted.pop(U.REAPER, None)
-            if army.sum() < _RUSH_HELD_AT:
+            sheltered = world.own["cargo"].sum() * world.catalogue.unit(U.MARINE).minerals
+            if army.sum() + sheltered < _RUSH_HELD_AT:
                 bases = max(len(world.halls), 1)
         threat = self.reading.army_value_soon * (1.0 if self.reading.rush else self._config.caution)
         return ProductionGoal(

@@ -30,7 +30,7 @@ class RushWatch:
         self._main_size = 0
 
     def sign(self, world: World, surplus: float) -> str:
-        """What gave a rush away, while it may still come. `surplus` is their army over the usual."""
+        """What gave a rush away, while it may come. `surplus` is their army over the usual."""
         if world.loop < _WATCH_UNTIL and (sign := _at_home(world, surplus) or self._abroad(world)):
             self._sign, self._seen = self._sign or sign, world.loop
         elif world.loop > max(self._seen + _ALARM_LASTS, _WATCH_UNTIL):
