@@ -4,6 +4,7 @@ import math
 import random
 
 import numpy as np
+from sc2.ids.ability_id import AbilityId as A
 from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.position import Point2
 from sc2.unit import Unit
@@ -12,7 +13,7 @@ from bot.rules.clock import loops
 from bot.rules.tech import SUPPLY_LIMIT
 from lab.sparring.build import Build
 from lab.sparring.difficulty import Skill
-from lab.sparring.intel import Intel
+from lab.sparring.intel import BASE_REACH, Intel
 from lab.sparring.micro import Goal
 from lab.sparring.profiles import profile, strength
 from lab.sparring.turn import Turn, nearest, within
@@ -50,6 +51,7 @@ class Army:
         self._turned_back = -_REST
         self._regrouped = 0
         self._start_seen = False
+        self._can_sally = True  # or the army stays put until the intruders reach a town hall
         self._searches: dict[int, tuple[Point2, int]] = {}
         self._conscripts: set[int] = set()
 
@@ -67,12 +69,14 @@ class Army:
         self._start_seen |= (
             turn.bot.is_visible(self._intel.enemy_start) and len(self._intel.spawns) == 1
         )
+        self._can_sally = strength(units) * _LOSING > strength(self._intel.intruders)
         self._launch(turn, line)
         wave = [unit for unit in line if unit.tag in self._wave]
         if self._wave and self._should_turn_back(turn, wave):
             self._wave, wave, self._turned_back = set(), [], turn.loop
             self._attack_at = min(self._attack_at * _NEXT_WAVE, SUPPLY_LIMIT)
         front = self._intel.front(turn)
+        line = self._man_bunkers(turn, line)
         goals = [(unit, self._at_home(turn, unit, front)) for unit in home_guard]
         goals += [(unit, self._raid(turn, unit, front)) for unit in raiders]
         if not wave:
@@ -104,6 +108,19 @@ class Army:
         self._wave_strength = strength(line)
         self._waves += 1
 
+    def _man_bunkers(self, turn: Turn, line: list[Unit]) -> list[Unit]:
+        """Marines sit in the bunkers while a rush is on. Returns the units that stay outside."""
+        manned = self._intel.rush_expected or (bool(self._intel.intruders) and not self._waves)
+        for bunker in turn.ready[U.BUNKER]:
+            if manned:
+                marines = [unit for unit in turn.free(line) if unit.type_id == U.MARINE]
+                marines = sorted(within(marines, _HUDDLE, bunker.position), key=bunker.distance_to)
+                for marine in marines[: int(bunker.cargo_left)]:
+                    turn.order(marine, A.SMART, bunker)
+            elif bunker.has_cargo:
+                turn.order(bunker, A.UNLOADALL_BUNKER)
+        return [unit for unit in line if unit.tag in self._conscripts or unit.tag not in turn.taken]
+
     def _should_turn_back(self, turn: Turn, wave: list[Unit]) -> bool:
         if self._build.all_in and not self._skill.quota:
             return False
@@ -120,7 +137,8 @@ class Army:
         return theirs > ours * _LOSING and turn.bot.supply_used < _MAXED
 
     def _at_home(self, turn: Turn, unit: Unit, front: Point2) -> Goal:
-        if intruder := self._intruder_for(unit):
+        intruder = self._intruder_for(unit)
+        if intruder and (self._can_sally or within(turn.halls, BASE_REACH, intruder.position)):
             return Goal(intruder.position)
         far = unit.position.distance_to_point2(front) > 2 * _BATTLE_REACH
         if far and turn.loop < self._turned_back + _RETREAT:

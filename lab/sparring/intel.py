@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from sc2.bot_ai import BotAI
+from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.position import Point2
 from sc2.unit import Unit
 
 from bot.rules.clock import loops
+from bot.rules.facts import Role
 from lab.sparring.profiles import profile
 from lab.sparring.turn import Turn, nearest, within
 
@@ -18,6 +20,11 @@ _HOME_REACH = 18.0
 _MAIN_REACH = 30.0
 _MEMORY = loops(120)
 _FRONT = 7.0
+_BEHIND_FORT = 2.5
+_RUSH_SHOWS_BY, _RUSH_ENDS = loops(150), loops(270)
+_LATE_POOL = loops(110)  # a pool after a hatchery finishes later than this
+_RUSH_SIZE = 150  # minerals and gas of army
+_FIRST_PLANTS = {U.BARRACKS, U.GATEWAY, U.SPAWNINGPOOL}
 _CLOAK_SIGNS = (U.DARKSHRINE, U.BANSHEE, U.LURKERDENMP, U.LURKERMP, U.WIDOWMINE)
 
 
@@ -51,6 +58,8 @@ class Intel:
         self._enemy_bases = enemy_bases  # for each spawn that the enemy may have
         self.spawns = sorted(enemy_bases, key=bases[0].distance_to)
         self.cloak_seen = False
+        self.rush_expected = False
+        self._scouted = False
         self.intruders: list[Unit] = []
         self._sightings: dict[int, Sighting] = {}
 
@@ -90,6 +99,7 @@ class Intel:
             self.cloak_seen |= unit.type_id in _CLOAK_SIGNS or (unit.is_cloaked and facts.armed)
             if facts.soldier:
                 self._sightings[unit.tag] = Sighting(facts.value, unit.is_flying, turn.loop)
+        self._watch_for_rush(turn)
         homes = [hall.position for hall in bot.townhalls]
         self.intruders = [
             unit
@@ -101,11 +111,37 @@ class Intel:
     def front(self, turn: Turn) -> Point2:
         """Where the army waits: before the base that is the shortest walk from the enemy."""
         bot = turn.bot
-        held = [base for base in self.enemy_bases if within(bot.townhalls, BASE_REACH, base)]
+        if self.rush_expected and (forts := turn.ready[turn.basics.fort]):
+            return forts[0].position.towards(bot.start_location, _BEHIND_FORT)
+        held = [base for base in self.enemy_bases if within(turn.halls, BASE_REACH, base)]
         if held and held[0].distance_to(bot.start_location) > BASE_REACH:
             return held[0].towards(bot.game_info.map_center, _FRONT)
         tops = [ramp.top_center for ramp in bot.game_info.map_ramps] or [bot.game_info.map_center]
         return nearest(tops, bot.start_location).towards(bot.start_location, _FRONT / 2)
+
+    def _watch_for_rush(self, turn: Turn) -> None:
+        """An enemy main with no production has it elsewhere; one with plenty means to use it."""
+        bot = turn.bot
+        if turn.loop > _RUSH_ENDS:
+            self.rush_expected = False
+        elif turn.loop < _RUSH_SHOWS_BY:
+            seen = bot.enemy_structures
+            plants = seen.of_type(_FIRST_PLANTS)
+            away = len(plants) - len(within(plants, _MAIN_REACH + BASE_REACH, self.enemy_start))
+            arrived = not self._scouted and self.main_scouted(bot)
+            self._scouted |= arrived
+            one_base = sum(profile(s.type_id).role == Role.TOWN_HALL for s in seen) < 2
+            early_pool = any(pool.is_ready and pool.is_visible for pool in seen(U.SPAWNINGPOOL))
+            self.rush_expected |= bool(
+                away
+                or (arrived and not plants and one_base and bot.enemy_race != Race.Zerg)
+                or (one_base and (len(plants) > 1 or (early_pool and turn.loop < _LATE_POOL)))
+                or self.enemy_army > _RUSH_SIZE
+            )
+
+    def main_scouted(self, bot: BotAI) -> bool:
+        behind = self.enemy_start.towards(bot.game_info.map_center, -_HALL_CLEARANCE)
+        return len(self.spawns) == 1 and bot.is_visible(behind)
 
     def _narrow_spawns(self, bot: BotAI) -> None:
         for spawn in self.spawns:

@@ -11,7 +11,7 @@ from lab.sparring.intel import BASE_REACH, Intel
 from lab.sparring.profiles import condition, profile, strength
 from lab.sparring.turn import Turn, nearest, within
 
-_SCOUT_FROM = loops(55)
+_SCOUT_FROM = loops(45)
 _SEARCH_FROM = loops(15)  # an all-in on a map with several spawns cannot wait that long
 _OUTNUMBER = 1.4
 _WORKERS_A_STRUCTURE = 4
@@ -37,7 +37,7 @@ class Scout:
             ]
             self._tag = nearest(miners, goal).tag if miners else None
         scout = bot.workers.find_by_tag(self._tag) if self._tag else None
-        if scout and bot.is_visible(goal) and len(self._intel.spawns) == 1:
+        if scout and self._intel.main_scouted(bot):
             turn.order(scout, A.STOP)
             self._done = True
         elif scout:

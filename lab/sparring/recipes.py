@@ -43,17 +43,43 @@ class Basics:
     detector: U
     anti_air: U
     turret: U  # detects, and shoots air
+    guard: U  # the first fighting unit to be had
+    fort: U
 
 
 BASICS = {
     Race.Terran: Basics(
-        U.SCV, U.COMMANDCENTER, U.SUPPLYDEPOT, U.REFINERY, U.RAVEN, U.VIKINGFIGHTER, U.MISSILETURRET
+        worker=U.SCV,
+        hall=U.COMMANDCENTER,
+        supply=U.SUPPLYDEPOT,
+        gas=U.REFINERY,
+        detector=U.RAVEN,
+        anti_air=U.VIKINGFIGHTER,
+        turret=U.MISSILETURRET,
+        guard=U.MARINE,
+        fort=U.BUNKER,
     ),
     Race.Protoss: Basics(
-        U.PROBE, U.NEXUS, U.PYLON, U.ASSIMILATOR, U.OBSERVER, U.STALKER, U.PHOTONCANNON
+        worker=U.PROBE,
+        hall=U.NEXUS,
+        supply=U.PYLON,
+        gas=U.ASSIMILATOR,
+        detector=U.OBSERVER,
+        anti_air=U.STALKER,
+        turret=U.PHOTONCANNON,
+        guard=U.ZEALOT,
+        fort=U.SHIELDBATTERY,
     ),
     Race.Zerg: Basics(
-        U.DRONE, U.HATCHERY, U.OVERLORD, U.EXTRACTOR, U.OVERSEER, U.HYDRALISK, U.SPORECRAWLER
+        worker=U.DRONE,
+        hall=U.HATCHERY,
+        supply=U.OVERLORD,
+        gas=U.EXTRACTOR,
+        detector=U.OVERSEER,
+        anti_air=U.HYDRALISK,
+        turret=U.SPORECRAWLER,
+        guard=U.ZERGLING,
+        fort=U.SPINECRAWLER,
     ),
 }
 

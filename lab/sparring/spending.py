@@ -6,13 +6,13 @@ from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.rules.catalogue import standard
-from bot.rules.tech import HALL_MORPHS, REACTORS, SUPPLY_LIMIT, Item
+from bot.rules.tech import ADD_ONS, HALL_MORPHS, REACTORS, SUPPLY_LIMIT, TECH_LABS, Item
 from lab.sparring.build import Build, Step
 from lab.sparring.difficulty import Skill
 from lab.sparring.intel import Intel
 from lab.sparring.production import Production, prerequisites
 from lab.sparring.profiles import profile, strength
-from lab.sparring.recipes import RECIPES, WORKERS, is_morph
+from lab.sparring.recipes import RECIPES, is_morph
 from lab.sparring.turn import Turn
 
 _OPENING_SUPPLY = 17  # up to here the build file says when to add supply
@@ -20,11 +20,13 @@ _WORKERS_A_SPARE_SUPPLY = 3.3
 _HALL_COUNTS_FROM = 0.65  # progress from which its supply comes sooner than a new depot's
 _WORKERS_A_BASE = 22
 _MINERS_A_BASE = 16
-_SURPLUS = 500
+_SURPLUS = 400
 _PRODUCERS_A_BASE = 4
 _SHARE_SLACK = 1.3
+_FEW_UNITS = 6
 _OUTNUMBERED = 1.2
 _NOTABLE_ARMY = 150  # minerals and gas
+_RUSH_ARMY = 500
 _AIR_ANSWER = 1.2  # anti-air value for each unit of enemy air value
 
 
@@ -38,10 +40,12 @@ class Spending:
         self._peak_supply = max(self._peak_supply, turn.bot.supply_used)
         due = [step for step in self._build.order if step.supply <= self._peak_supply]
         self._add_supply(turn)
+        if self._skill.adapts and not self._build.all_in:
+            self._answer_enemy(turn)
         if self._in_danger(turn):
             self._add_army(turn)
-        if self._skill.adapts:
-            self._answer_enemy(turn)
+            # An add-on would stop its building from making units just when they are needed.
+            due = [step for step in due if step.item not in ADD_ONS or len(turn.army) > _FEW_UNITS]
         self._follow(turn, [step for step in due if step.item in HALL_MORPHS])
         # A drone costs a larva and a zerg building costs a drone, so Zerg builds first.
         if turn.bot.race != Race.Zerg:
@@ -99,12 +103,16 @@ class Spending:
     def _in_danger(self, turn: Turn) -> bool:
         ours = strength(turn.army)
         seen = self._intel.enemy_army / _OUTNUMBERED if self._skill.adapts else 0
+        seen = max(seen, _RUSH_ARMY * (self._skill.adapts and self._intel.rush_expected))
         return max(strength(self._intel.intruders), seen) > max(ours, _NOTABLE_ARMY)
 
     def _answer_enemy(self, turn: Turn) -> None:
         basics, intel = turn.basics, self._intel
-        if self._build.all_in:
-            return
+        if intel.rush_expected:
+            self._keep(turn, basics.fort, 1)
+            self._keep(turn, basics.guard, _FEW_UNITS)
+            if RECIPES[basics.guard].maker != U.LARVA:
+                self._keep(turn, RECIPES[basics.guard].maker, 2)
         if intel.cloak_seen or intel.enemy_air > 2 * _NOTABLE_ARMY:
             self._keep(turn, basics.turret, len(turn.halls))
         if intel.cloak_seen:
@@ -157,15 +165,26 @@ class Spending:
             return
         if turn.gas < _SURPLUS / 4 and any(turn.cost(kind).gas for kind in self._build.army):
             self._add_one(turn, basics.gas)
-        staple = next((kind for kind in self._build.army if not is_morph(kind)), basics.worker)
-        producer = RECIPES[staple].maker
-        crowded = turn.total[producer] >= _PRODUCERS_A_BASE * len(turn.halls)
-        if producer in (U.LARVA, *WORKERS) or crowded or turn.bot.supply_used > SUPPLY_LIMIT - 10:
+        producer = self._bottleneck(turn)
+        if producer is None or turn.bot.supply_used > SUPPLY_LIMIT - 10:
             self._add_one(turn, basics.hall)
         else:
             self._add_one(turn, producer, at_once=3)
-            if producer in REACTORS:
-                self._production.make(turn, REACTORS[producer], save=False)
+
+    def _bottleneck(self, turn: Turn) -> U | None:
+        """A building whose units we could pay for, if only there were more of it."""
+        for kind in self._build.army:
+            recipe = RECIPES[kind]
+            payable = turn.cost(kind).gas <= max(turn.gas, 0) / 2
+            if not payable or is_morph(kind) or recipe.maker in (U.LARVA, U.HATCHERY):
+                continue
+            if recipe.maker in REACTORS:
+                add_ons = TECH_LABS if recipe.needs_tech_lab else REACTORS
+                if self._production.make(turn, add_ons[recipe.maker], save=False):
+                    continue
+            if turn.total[recipe.maker] < _PRODUCERS_A_BASE * len(turn.halls) + 1:
+                return recipe.maker
+        return None
 
     def _add_one(self, turn: Turn, kind: U, at_once: int = 1) -> None:
         if turn.total[kind] - len(turn.ready[kind]) < at_once:

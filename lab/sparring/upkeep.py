@@ -24,8 +24,8 @@ _TUMOR_REACH = 9.0
 _TUMOR_WAIT = loops(12)
 _TUMOR_SPACING = 6.0
 _MOST_TUMORS = 16
-_REPAIR_BELOW = 0.6
-_REPAIR_REACH = 20.0
+_REPAIR, _BUNKER_REPAIR = (1, 0.5), (4, 0.95)  # workers, and the health below which they come
+_REPAIR_REACH = 30.0
 
 
 def call_mule(turn: Turn, orbital: Unit) -> bool:
@@ -93,15 +93,14 @@ class Upkeep:
     def _repair(self, turn: Turn) -> None:
         bot = turn.bot
         for structure in bot.structures:
-            if structure.is_ready and structure.health_percentage < _REPAIR_BELOW and bot.minerals:
-                crew = within(turn.free(bot.workers), _REPAIR_REACH, structure.position)
-                if any(
-                    worker.order_target == structure.tag and worker.is_repairing
-                    for worker in bot.workers
-                ):
-                    continue
-                if miners := [worker for worker in crew if worker.is_gathering]:
-                    turn.order(nearest(miners, structure.position), A.EFFECT_REPAIR_SCV, structure)
+            crew, below = _BUNKER_REPAIR if structure.type_id == U.BUNKER else _REPAIR
+            if not (structure.is_ready and structure.health_percentage < below and bot.minerals):
+                continue
+            working = sum(w.is_repairing and w.order_target == structure.tag for w in bot.workers)
+            near = within(turn.free(bot.workers), _REPAIR_REACH, structure.position)
+            miners = [worker for worker in near if worker.is_gathering]
+            if working < crew and miners:
+                turn.order(nearest(miners, structure.position), A.EFFECT_REPAIR_SCV, structure)
 
     def _boost(self, turn: Turn) -> None:
         charged = [hall for hall in turn.halls if hall.energy >= _CHRONO_ENERGY]
