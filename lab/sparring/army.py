@@ -21,10 +21,11 @@ from lab.sparring.turn import Turn, nearest, within
 _MAXED = SUPPLY_LIMIT - 10
 _BATTLE_REACH = 16.0
 _LOSING = 1.3  # enemy strength against ours from which a wave turns back
+_HOPELESS = 1.8  # the same for an all-in, which has no later chance
 _SPENT = 0.25  # share of a wave's strength at which it has failed
 _RECALL = 0.5  # intruders this strong against the wave bring it home
 _RETREAT = loops(10)
-_REST = loops(30)
+_REST = loops(20)
 _NEXT_WAVE = 1.25
 _HUDDLE = 7.0
 _TOGETHER = 0.7
@@ -32,6 +33,7 @@ _REGROUP, _REGROUP_EVERY = loops(4), loops(12)
 _LONGEST_WAIT = loops(4 * 60)  # for `attack_with`, once the army is large enough
 _SEARCH = loops(30)
 _BEHIND_HALL = 5.0
+_PLANTS = (U.BARRACKS, U.GATEWAY, U.FACTORY, U.STARPORT, U.STARGATE, U.ROBOTICSFACILITY)
 
 
 def core(units: list[Unit]) -> Point2:
@@ -75,13 +77,19 @@ class Army:
         if self._wave and self._should_turn_back(turn, wave):
             self._wave, wave, self._turned_back = set(), [], turn.loop
             self._attack_at = min(self._attack_at * _NEXT_WAVE, SUPPLY_LIMIT)
-        front = self._intel.front(turn)
+        front = self._rally(turn)
         line = self._man_bunkers(turn, line)
         goals = [(unit, self._at_home(turn, unit, front)) for unit in home_guard]
         goals += [(unit, self._raid(turn, unit, front)) for unit in raiders]
         if not wave:
             return goals + [(unit, self._at_home(turn, unit, front)) for unit in line]
         return goals + self._attack(turn, wave, line)
+
+    def _rally(self, turn: Turn) -> Point2:
+        proxies = [s for kind in self._build.proxy if kind in _PLANTS for s in turn.ready[kind]]
+        if proxies:
+            return proxies[0].position.towards(self._intel.enemy_start, _BEHIND_HALL)
+        return self._intel.front(turn)
 
     def _launch(self, turn: Turn, line: list[Unit]) -> None:
         build, quota = self._build, self._skill.quota
@@ -122,7 +130,7 @@ class Army:
         return [unit for unit in line if unit.tag in self._conscripts or unit.tag not in turn.taken]
 
     def _should_turn_back(self, turn: Turn, wave: list[Unit]) -> bool:
-        if self._build.all_in and not self._skill.quota:
+        if not self._build.army:
             return False
         ours = strength(wave)
         if not wave or ours < self._wave_strength * _SPENT:
@@ -130,21 +138,20 @@ class Army:
         if not self._skill.retreats:
             return False
         centre = core(wave)
+        all_in = self._build.all_in
         at_their_door = within(turn.bot.enemy_structures, _BATTLE_REACH, centre)
-        if strength(self._intel.intruders) > ours * _RECALL and not at_their_door:
+        if strength(self._intel.intruders) > ours * _RECALL and not (at_their_door or all_in):
             return True
         theirs = strength(within(turn.bot.all_enemy_units, _BATTLE_REACH, centre))
-        return theirs > ours * _LOSING and turn.bot.supply_used < _MAXED
+        return theirs > ours * (_HOPELESS if all_in else _LOSING) and turn.bot.supply_used < _MAXED
 
     def _at_home(self, turn: Turn, unit: Unit, front: Point2) -> Goal:
         intruder = self._intruder_for(unit)
         if intruder and (self._can_sally or within(turn.halls, BASE_REACH, intruder.position)):
             return Goal(intruder.position)
-        far = unit.position.distance_to_point2(front) > 2 * _BATTLE_REACH
+        far = unit.position.distance_to_point2(front) > _BATTLE_REACH
         if far and turn.loop < self._turned_back + _RETREAT:
             return Goal(front, fleeing=True)
-        if self._build.proxy and far:  # what a proxy makes waits there for the attack
-            return Goal(unit.position, slack=_HUDDLE)
         return Goal(front, slack=2 + math.sqrt(len(turn.army)) / 2, guarding=True)
 
     def _intruder_for(self, unit: Unit) -> Unit | None:
@@ -175,19 +182,19 @@ class Army:
             target = centre
         goals = []
         for unit in line:
-            if self._build.all_in or unit.position.distance_to_point2(centre) < _BATTLE_REACH:
+            if unit.position.distance_to_point2(centre) < _BATTLE_REACH:
                 self._wave.add(unit.tag)
             if unit.tag in self._wave:
                 goal = target if profile(unit.type_id).armed else centre
             elif intruder := self._intruder_for(unit):
                 goal = intruder.position
             else:
-                goal = self._intel.front(turn) if self._skill.quota else centre
+                goal = self._rally(turn) if self._skill.quota else centre
             goals.append((unit, Goal(goal)))
         return goals
 
     def _is_strung_out(self, turn: Turn, wave: list[Unit], centre: Point2) -> bool:
-        if self._build.all_in or within(turn.bot.all_enemy_units, _BATTLE_REACH, centre):
+        if not self._build.army or within(turn.bot.all_enemy_units, _BATTLE_REACH, centre):
             return False
         close = within(wave, _HUDDLE + math.sqrt(len(wave)) / 2, centre)
         if turn.loop > self._regrouped + _REGROUP_EVERY and len(close) < _TOGETHER * len(wave):

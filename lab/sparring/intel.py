@@ -24,6 +24,7 @@ _BEHIND_FORT = 2.5
 _RUSH_SHOWS_BY, _RUSH_ENDS = loops(150), loops(270)
 _LATE_POOL = loops(110)  # a pool after a hatchery finishes later than this
 _RUSH_SIZE = 150  # minerals and gas of army
+_DEPOTS = {U.SUPPLYDEPOT, U.SUPPLYDEPOTLOWERED}
 _FIRST_PLANTS = {U.BARRACKS, U.GATEWAY, U.SPAWNINGPOOL}
 _CLOAK_SIGNS = (U.DARKSHRINE, U.BANSHEE, U.LURKERDENMP, U.LURKERMP, U.WIDOWMINE)
 
@@ -132,9 +133,11 @@ class Intel:
             self._scouted |= arrived
             one_base = sum(profile(s.type_id).role == Role.TOWN_HALL for s in seen) < 2
             early_pool = any(pool.is_ready and pool.is_visible for pool in seen(U.SPAWNINGPOOL))
+            # A pylon can go with the proxy, but barracks need a depot, and that is built at home.
+            could_proxy = bot.enemy_race == Race.Protoss or bool(seen.of_type(_DEPOTS))
             self.rush_expected |= bool(
                 away
-                or (arrived and not plants and one_base and bot.enemy_race != Race.Zerg)
+                or (arrived and not plants and one_base and could_proxy)
                 or (one_base and (len(plants) > 1 or (early_pool and turn.loop < _LATE_POOL)))
                 or self.enemy_army > _RUSH_SIZE
             )
