@@ -30,7 +30,7 @@ def managed(config: CombatConfig | None = None, seed: int = 0) -> Controller:
 
 
 def scripted(name: str) -> Controller:
-    return _attacking(_Script(SCRIPTS.index(name)))
+    return _attacking(Script(SCRIPTS.index(name)))
 
 
 def _attacking(manager: CombatManager) -> Controller:
@@ -41,7 +41,7 @@ def _attacking(manager: CombatManager) -> Controller:
     return control
 
 
-class _Script(CombatManager):
+class Script(CombatManager):
     def __init__(self, script: int, config: CombatConfig = PLAIN_MOVEMENT) -> None:
         super().__init__(standard(), config, 0, Journal())
         self._script = script
