@@ -42,6 +42,15 @@ class BuildOrder:
         return totals + Counter({ACTIONS[ids.SCV]: self.setting.workers, ACTIONS[ids.HALL]: 1})
 
 
+@dataclass(frozen=True)
+class Played:
+    """What became of a build order in a game."""
+
+    starts: tuple[int | None, ...]  # for each entry
+    finish_loop: int | None  # None if it was given up
+    army: dict[str, int]  # by the deadline, or at the end
+
+
 class Timer:
     """Starts items one after another, each as soon as it can be. Nothing is added or moved."""
 

@@ -6,20 +6,22 @@ from typing import Any
 from bot.macro.planning.items import GasOrder
 from bot.macro.planning.objectives import is_army
 from bot.rules.clock import LOOPS_PER_SECOND, clock
-from lab.plans.build_order import BuildOrder
+from lab.plans import timeline
+from lab.plans.build_order import BuildOrder, Played
 from lab.plans.goals import label
 from lab.plans.order_file import FORMAT_VERSION
 from lab.plans.searching import Found
 
 
-def document(found: Found, deadline: int | None) -> dict[str, Any]:
+def document(found: Found, deadline: int | None, played: Played | None) -> dict[str, Any]:
     order, gas_orders = list[dict[str, Any]](), []
-    for item, supply, start, finish in found.order.entries:
+    for place, (item, supply, start, finish) in enumerate(found.order.entries):
         if isinstance(item, GasOrder):
             gas_orders.append({"action": item.name, "start_loop": start, "before": len(order)})
         else:
             order.append(
                 {"item": item.name, "start_loop": start, "finish_loop": finish, "supply": supply}
+                | ({"played_loop": played.starts[place]} if played else {})
             )
     result = {
         "version": FORMAT_VERSION,
@@ -35,14 +37,35 @@ def document(found: Found, deadline: int | None) -> dict[str, Any]:
     if deadline is not None:
         army = army_by(found.order, deadline)
         result |= {"deadline_loop": deadline, "army": army, "score": sum(army.values())}
+    if played:
+        seconds = played.finish_loop and played.finish_loop / LOOPS_PER_SECOND
+        result |= {
+            "played_engine": "sandbox",
+            "played_seconds": seconds,
+            "played_army": played.army,
+        }
     return result
+
+
+def lines(found: Found, deadline: int | None, played: Played | None, width: int) -> Iterator[str]:
+    """With a `width`, the timeline too."""
+    if found.order.entries:
+        yield from (*_table(found.order, played.starts if played else None), "")
+        yield from (*timeline.text(found.order, width), "") if width else ()
+    yield from summary(found, deadline)
+    if played and deadline is not None:
+        planned, made = sum(army_by(found.order, deadline).values()), sum(played.army.values())
+        yield f"Played in the sandbox: {made} of the {planned} units by {clock(deadline)}."
+    elif played and played.finish_loop is not None:
+        late = played.finish_loop / max(found.order.makespan_loops, 1) - 1
+        yield f"Played in the sandbox: {duration(played.finish_loop)}, {late:+.1%} on the plan."
 
 
 def army_by(order: BuildOrder, deadline: int) -> dict[str, int]:
     return {item.name: count for item, count in order.totals(deadline).items() if is_army(item)}
 
 
-def table(order: BuildOrder, played: Sequence[int | None] | None = None) -> Iterator[str]:
+def _table(order: BuildOrder, played: Sequence[int | None] | None = None) -> Iterator[str]:
     """`played` holds the loop at which each entry was really started."""
     yield "Supply   Time  " + ("Played  " if played else "") + "Item"
     for place, (item, supply, start, _) in enumerate(order.entries):

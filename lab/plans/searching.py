@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from bot.errors import InputError
-from bot.kernels import KERNELS, MODE, warm_up
+from bot.kernels import KERNELS, MODE, Record, warm_up
 from bot.macro.planning.budget import Budget
+from bot.macro.planning.parallel import ROOT, solve_in_parallel
 from bot.macro.planning.records import NEVER
 from bot.macro.planning.scoring import FAILED
 from bot.macro.planning.search import Problem, Search
@@ -26,6 +28,9 @@ class Options:
 
     search: str = "mcts"
     seed: int = 0
+    workers: int = 1
+    parallel: str = ROOT
+    network: Record | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def find(
     method = _method(options, problem)
     _load_kernels(announce)
     began = budget.clock()
-    search = Search(problem, options.seed)
+    search = Search(problem, options.seed, options.network)
     deadline = problem.objective["deadline"]
     is_trivial = deadline == NEVER and search.best["merit"] == 0
     proved = is_trivial or method(search, budget)
@@ -61,6 +66,10 @@ def find(
 
 
 def _method(options: Options, problem: Problem) -> Method:
+    if options.workers > 1:
+        if options.search != "mcts":
+            raise InputError(f"--search {options.search} runs on one worker")
+        return partial(solve_in_parallel, workers=options.workers, method=options.parallel)
     if options.search == "dfbb":
         if problem.objective["deadline"] != NEVER:
             raise InputError("--search dfbb finds makespans; for a deadline use --search mcts")

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Event
 
 from bot.macro.planning.search import Search
 
@@ -14,11 +15,21 @@ class Budget:
     seconds: float = 1.0
     actions: int | None = None
     clock: Callable[[], float] = time.perf_counter
+    _stopped: Event = field(default_factory=Event, init=False, compare=False)
+
+    def stop(self) -> None:
+        self._stopped.set()
 
     def meter(self, search: Search) -> Callable[[], float]:
         """Starts the clock. The result tells the share of the budget that is spent."""
         actions, began, before = self.actions, self.clock(), search.simulated
-        if actions is None:
-            return lambda: (self.clock() - began) / self.seconds
-        # A playout that starts nothing still counts, or the budget would never run out.
-        return lambda: max(search.simulated - before, search.rollouts) / actions
+
+        def spent() -> float:
+            if self._stopped.is_set():
+                return 1.0
+            if actions is None:
+                return (self.clock() - began) / self.seconds
+            # A playout that starts nothing still counts, or the budget would never run out.
+            return max(search.simulated - before, search.rollouts) / actions
+
+        return spent

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 
 from bot.errors import InputError
+from bot.macro.planning.rules import SPEED_MINING_RATE
 
 _RANGES = {
     "actions_per_loop": (1, 1_000_000),
@@ -23,7 +24,8 @@ class PlannerConfig:
     tree_nodes: int = 20_000
     exploration: float = 0.2
     tree_share: float = 0.2  # of the budget; the rest polishes
-    mining_rate: float = 60.0  # minerals a minute for a worker, up to two on a patch
+    guided: bool = False  # whether the learned policy guides the tree
+    mining_rate: float = SPEED_MINING_RATE  # minerals a minute for a worker, up to two on a patch
     supply_margin_seconds: float = 6.0
 
     earliness_per_minute: float = 0.15  # what a unit gains by being a minute earlier

@@ -1,13 +1,14 @@
 """The planner as the bot uses it: asked every step, it thinks a little and answers at once."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.kernels import MODE
 from bot.macro.plan import PlannedItem
 from bot.macro.planning import items as ids
 from bot.macro.planning.config import PlannerConfig
+from bot.macro.planning.handover import ORDER_SHOWS_WITHIN, SHOWN, for_executor, wanted_on_gas
 from bot.macro.planning.items import INDEX, GasOrder
 from bot.macro.planning.observe import Reader
 from bot.macro.planning.outlook import ARMY
@@ -16,13 +17,10 @@ from bot.macro.planning.rules import GAME, compile_rules
 from bot.macro.planning.search import Step
 from bot.macro.planning.simulator import start
 from bot.rules.catalogue import Catalogue
-from bot.rules.facts import Role
 from bot.rules.tech import Item
 from bot.strategy.goal import ProductionGoal
 from bot.world.world import World
 
-_SHOWN = 40  # items
-_ORDER_SHOWS_WITHIN = 12  # loops, in real time at worst
 _LONGEST_STEP = 8  # loops; a longer one earns no more search
 _OVERHEAD = 20  # what a playout costs beyond its items, in simulated actions
 _PLAIN_BUDGET = 0.004
@@ -56,8 +54,8 @@ class Planner:
             iterations, self._budget = divmod(self._budget, int(search.best["length"]) + _OVERHEAD)
             self._replanner.improve(int(iterations))
         if search.best["score"] != self._plan_score:
-            self._plan_score, self._plan = search.best["score"], search.plan(_SHOWN)
-            self._shown = _for_executor(self._plan)
+            self._plan_score, self._plan = search.best["score"], search.plan(SHOWN)
+            self._shown = for_executor(self._plan)
         self._move_gas_crews(world)
         return self._shown
 
@@ -79,7 +77,7 @@ class Planner:
         self._unconfirmed = [
             (item, count, loop)
             for item, count, loop in self._unconfirmed
-            if position.count[item] < count and world.loop - loop <= _ORDER_SHOWS_WITHIN
+            if position.count[item] < count and world.loop - loop <= ORDER_SHOWS_WITHIN
         ]
         for item, _, _ in self._unconfirmed:
             start(self._rules, root, item, world.loop + 1)
@@ -97,37 +95,4 @@ class Planner:
                 self._gas_orders[INDEX[item]] += 1
                 self._replanner.started(INDEX[item])
                 self._observe_at = world.loop
-        self.gas_workers = _gas_workers(world, self._resting)
-
-
-class FixedPlan:
-    """Stands in for a Planner, to play one plan as it is written."""
-
-    def __init__(self, plan: Iterable[Step]) -> None:
-        self._left = list(plan)
-        self._resting = 0
-        self.gas_workers = 0
-
-    @property
-    def finished(self) -> bool:
-        """Whether everything has been ordered."""
-        return not self._left
-
-    def think(self, world: World, goal: ProductionGoal | None = None) -> Sequence[PlannedItem]:
-        while self._left and isinstance(self._left[0].item, GasOrder):
-            self._resting += 1 if self._left.pop(0).item == GasOrder.GAS_OFF else -1
-        self.gas_workers = _gas_workers(world, self._resting)
-        return _for_executor(self._left[:_SHOWN])
-
-    def started(self, item: Item) -> None:
-        self._left.remove(next(step for step in self._left if step.item == item))
-
-
-def _for_executor(plan: list[Step]) -> list[PlannedItem]:
-    return [PlannedItem(item, loop) for item, loop in plan if not isinstance(item, GasOrder)]
-
-
-def _gas_workers(world: World, resting: int) -> int:
-    own = world.own
-    working = (own["role"] == Role.GAS) & (own["build_progress"] >= 1.0) & (own["contents"] > 0)
-    return max(0, min(ids.CREW * (int(working.sum()) - resting), world.supply_workers // 2))
+        self.gas_workers = wanted_on_gas(world, self._resting)

@@ -7,9 +7,17 @@ from bot.kernels import Record, helper
 from bot.kernels.chance import below
 from bot.macro.planning.items import CREW, DEPOT, ITEMS, NONE, ORBITAL, SCV, WORKING_CREWS
 from bot.macro.planning.records import NEVER, STEPS
-from bot.macro.planning.simulator import IMPOSSIBLE, obstacle, ready_loop, start, supply_loop
+from bot.macro.planning.simulator import (
+    IMPOSSIBLE,
+    affordable_loop,
+    obstacle,
+    ready_loop,
+    start,
+    supply_loop,
+)
 
 MIX_SLACK = 6.0  # army supply; lets a type be made a little ahead of its share
+_HESITATION = 64  # loops, at the most
 _MINERALS_PER_SUPPLY = 50.0  # at the least
 _SUPPLY_PATIENCE = 60  # loops; a town hall that is this late is still not worth a depot
 
@@ -79,13 +87,34 @@ def legal_items(search: Record) -> int:
 
 @helper
 def wander(search: Record) -> None:
-    """The plain rollout: uniformly random legal items to the end."""
+    """The paper's rollout: a random one of the items that can start next, to the end.
+
+    The paper draws among no-op and the legal actions three times a second. Here each item draws a
+    short hesitation instead, and the first to be ready goes.
+    """
     while not is_over(search):
-        found = legal_items(search)
-        if found == 0:
+        choice, soonest = NONE, 2 * NEVER
+        for place in range(legal_items(search)):
+            item = search.order[place]
+            loop = _plain_start(search, item) + below(search.rng, _HESITATION)
+            if loop < soonest:
+                choice, soonest = item, loop
+        if choice == NONE:
             break
-        play(search, search.order[below(search.rng, found)])
+        play(search, choice)
     search.trial.head = search.trial.length
+
+
+@helper
+def _plain_start(search: Record, item: int) -> int:
+    """The paper's state has one timer for each structure, so it builds one of a kind at a time."""
+    recipe, trial = search.rules.recipes[item], search.trial
+    loop = max(ready_loop(recipe, search.state), affordable_loop(recipe, search.state))
+    if recipe.needs_builder:
+        for step in range(trial.length - 1, -1, -1):
+            if trial.items[step] == item:
+                return max(loop, trial.starts[step] + recipe.loops)
+    return loop
 
 
 @helper

@@ -14,6 +14,8 @@ STEPS = 640  # in a plan
 MOST = 208  # of one item
 MAKERS, NEEDS, OPENS, CHANGES = 3, 2, 3, 7
 PROMISES = 4
+GENERAL_FEATURES, ITEM_FEATURES, HIDDEN, OUTPUTS = 16, 4, 64, ITEMS + 1
+FEATURES = GENERAL_FEATURES + ITEMS * ITEM_FEATURES
 
 _INT, _FLOAT = np.int64, np.float64
 
@@ -100,6 +102,14 @@ PLAN = record(
 AGENDA = record(due=(np.int32, (ITEMS, MOST)))
 """`due[item, n]`: the loop from which one more is wanted while there are n."""
 
+NETWORK = record(
+    layer1=(np.float32, (FEATURES, HIDDEN)),
+    bias1=(np.float32, (HIDDEN,)),
+    layer2=(np.float32, (HIDDEN, HIDDEN)),
+    bias2=(np.float32, (HIDDEN,)),
+    layer3=(np.float32, (HIDDEN, OUTPUTS)),
+    bias3=(np.float32, (OUTPUTS,)),
+)
 SEARCH = record(
     rules=RULES,
     objective=OBJECTIVE,
@@ -113,9 +123,17 @@ SEARCH = record(
     current_agenda=AGENDA,
     best_agenda=AGENDA,
     order=(_INT, (STEPS,)),  # scratch
+    given=(_INT, (STEPS,)),  # items that come before the tree's root
+    given_length=_INT,
+    network=NETWORK,
+    features=(np.float32, (FEATURES,)),
+    first=(np.float32, (HIDDEN,)),
+    second=(np.float32, (HIDDEN,)),
+    outputs=(np.float32, (OUTPUTS,)),
     rng=(_INT, (1,)),
     simulated=_INT,
     rollouts=_INT,
+    guided=np.bool_,
 )
 Searches = Annotated[np.ndarray, Array(SEARCH)]
 """An array of one, since kernels take no bare record."""

@@ -6,12 +6,14 @@ import numpy as np
 
 from bot.kernels import MODE, Record
 from bot.macro.planning import items as ids
-from bot.macro.planning import mcts, objectives, polish
+from bot.macro.planning import objectives, polish, weights
 from bot.macro.planning.config import PlannerConfig
 from bot.macro.planning.items import INDEX
 from bot.macro.planning.outlook import ARMY, outlook
 from bot.macro.planning.records import NEVER, OBJECTIVE, PROMISES, STATE
+from bot.macro.planning.rules import GAME
 from bot.macro.planning.search import Problem, Search
+from bot.macro.planning.tree import Tree
 from bot.rules.clock import loops
 from bot.strategy.goal import ProductionGoal
 
@@ -24,9 +26,10 @@ _PLAIN_HORIZON = 0.5  # of the usual one, where kernels are not compiled
 class Replanner:
     def __init__(self, rules: Record, config: PlannerConfig, seed: int) -> None:
         self._rules, self._config = rules, config
+        network = weights.load(weights.shipped(GAME), GAME) if config.guided else None
         blank = Problem(rules, np.zeros(1, STATE)[0], np.zeros(1, OBJECTIVE)[0])
-        self.search = Search(blank, seed)
-        self._tree = mcts.Tree(config.tree_nodes, config.exploration)
+        self.search = Search(blank, seed, network)
+        self._tree = Tree(config.tree_nodes, config.exploration)
         self._goal: ProductionGoal | None = None
         self._ranked = np.zeros(0, int)
         self._started: list[int] = []

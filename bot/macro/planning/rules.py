@@ -31,6 +31,7 @@ MULE_ENERGY, MULE_MINERALS, ENERGY_PER_LOOP = 50, 225, 0.5625 / 16
 MULE_PERIOD = MULE_ENERGY / ENERGY_PER_LOOP
 MULE_DELAY = 130  # the drop, and half of the first trip
 BUILD_MARINES_LOOPS = 14_400
+SPEED_MINING_RATE = 64.0  # in place of `near_rate`, for workers that never slow down
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ class RuleSet:
 GAME = RuleSet(
     "game",
     frozenset(ACTIONS),
-    near_rate=60.0,
+    near_rate=57.2,
     far_rate=18.0,
     gas_rate=54.2,
-    first_load=70,
+    first_load=85,
     order_delay=8,
     walk=180,
     expansion_walk=400,

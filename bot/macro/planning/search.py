@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.kernels import Record
-from bot.kernels.chance import generator
+from bot.kernels.chance import bits, generator
 from bot.macro.planning import polish
 from bot.macro.planning.items import ACTIONS, Action
 from bot.macro.planning.records import MOST, NEVER, SEARCH
@@ -29,14 +29,17 @@ class Problem:
 
 
 class Search:
-    def __init__(self, problem: Problem, *seed: int) -> None:
+    def __init__(self, problem: Problem, seed: int, network: Record | None = None) -> None:
         self.searches = np.zeros(1, SEARCH)
         self.memory = self.searches[0]
         self.root, self.objective = self.memory["root"], self.memory["objective"]
         self.best = self.memory["best"]
         self.agenda = self.memory["best_agenda"]["due"]
         self.memory["rules"], self.memory["root"] = problem.rules, problem.root
-        self.memory["objective"], self.memory["rng"] = problem.objective, generator(*seed)
+        self.memory["objective"], self.memory["rng"] = problem.objective, generator(seed)
+        self.guided = self.memory["guided"] = network is not None
+        if network is not None:
+            self.memory["network"] = network
         self.agenda[:] = NEVER
         self.want(np.asarray(problem.root["loop"]))
         self.begin_with([])
@@ -48,6 +51,22 @@ class Search:
     @property
     def rollouts(self) -> int:
         return int(self.memory["rollouts"])
+
+    def standing(self) -> tuple[float, float]:
+        return float(self.best["merit"]), float(self.best["score"])
+
+    def colleague(self) -> "Search":
+        """A search of the same problem, seeded by this one."""
+        problem = Problem(self.memory["rules"], self.root, self.objective)
+        network = self.memory["network"] if self.guided else None
+        return Search(problem, int(bits(self.memory["rng"])), network)
+
+    def adopt(self, other: "Search") -> None:
+        self.memory["best"], self.agenda[:] = other.best, other.agenda
+
+    def give(self, items: Sequence[int]) -> None:
+        """Have the tree search go on from these items."""
+        self.memory["given"][: len(items)], self.memory["given_length"] = items, len(items)
 
     def order(self) -> list[int]:
         """The best plan's items."""

@@ -40,7 +40,7 @@ def start(rules: Record, state: Record, item: int, until: int) -> bool:
     ready = ready_loop(recipe, state)
     while True:
         upcoming = state.events[state.pending] >> LOOP_SHIFT
-        loop = max(ready, _affordable_loop(recipe, state))
+        loop = max(ready, affordable_loop(recipe, state))
         if loop < upcoming or upcoming >= until:
             break
         _pass_event(rules, state)
@@ -127,7 +127,7 @@ def _slot_loop(recipe: Record, state: Record) -> int:
 
 
 @helper
-def _affordable_loop(recipe: Record, state: Record) -> int:
+def affordable_loop(recipe: Record, state: Record) -> int:
     """At the present income. An income of zero makes the wait long, not undefined."""
     wait = 0.0
     if recipe.minerals > state.minerals:

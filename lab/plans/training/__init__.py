@@ -1,0 +1,1 @@
+"""Trains the planner's network by self-play."""
