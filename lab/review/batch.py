@@ -1,7 +1,6 @@
 """Reviews many games, on all cores."""
 
 import multiprocessing
-import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -36,7 +35,7 @@ def review_all(
     if not files:
         raise InputError(f"no .SC2Replay or .holdfast file is in {', '.join(map(str, paths))}")
     outcomes: list[Report | Refusal] = []
-    with _mapper(len(files), workers or os.cpu_count() or 1) as mapper:
+    with _mapper(len(files), workers) as mapper:
         games = _with_pages(sources.pair(files, mapper), out)
         progress(0, len(games))
         for outcome in mapper(report_on, games):
@@ -65,12 +64,12 @@ def _with_pages(games: list[tuple[Path, ...]], out: Path) -> list[Game]:
 
 
 @contextmanager
-def _mapper(jobs: int, workers: int) -> Iterator[Callable[..., Iterable[Any]]]:
+def _mapper(jobs: int, workers: int | None) -> Iterator[Callable[..., Iterable[Any]]]:
     if workers == 1 or jobs < _FEWEST_FOR_A_POOL:
         yield map
         return
     pool = ProcessPoolExecutor(
-        min(workers, jobs),
+        workers,
         multiprocessing.get_context("spawn"),
         initializer=signal.signal,  # Ctrl-C is for this process to handle
         initargs=(signal.SIGINT, signal.SIG_IGN),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -64,6 +65,10 @@ class Evidence:
     steps: list[Step]
     tanks: list[Tank]
     fights: list[Fight]
+
+    @cached_property
+    def gazetteer(self) -> Gazetteer:
+        return Gazetteer(self.timeline, self.player)
 
     @property
     def seconds(self) -> np.ndarray:
@@ -168,18 +173,18 @@ def _killed(player: Player, role: Role) -> list[tuple[int, Point, str]]:
 
 
 def _worker_losses(evidence: Evidence) -> Iterator[Finding]:
-    dead, gazetteer = _killed(evidence.player, Role.WORKER), Gazetteer(evidence.timeline)
+    dead = _killed(evidence.player, Role.WORKER)
     pauses = np.flatnonzero(np.diff([loop for loop, _, _ in dead]) > _RAID_LOOPS) + 1
     for raid in np.split(np.arange(len(dead)), pauses):
         if len(raid) >= _FEWEST_WORKERS:
             start, end, place = dead[raid[0]][0], dead[raid[-1]][0], dead[raid[len(raid) // 2]][1]
-            text = f"Lost {len(raid)} workers {gazetteer.describe(place, end)}."
+            text = f"Lost {len(raid)} workers {evidence.gazetteer.describe(place, end)}."
             yield Finding("worker_losses", start, end, text, len(raid) * _WORKER_COST, place)
 
 
 def _bases_lost(evidence: Evidence) -> Iterator[Finding]:
     for loop, place, name in _killed(evidence.player, Role.TOWN_HALL):
-        text = f"Lost the {name} {Gazetteer(evidence.timeline).describe(place, loop)}."
+        text = f"Lost the {name} {evidence.gazetteer.describe(place, loop)}."
         yield Finding("base_lost", loop, loop, text, _BASE_COST, place)
 
 
@@ -188,7 +193,8 @@ def _bad_fights(evidence: Evidence) -> Iterator[Finding]:
     for fight in evidence.fights:
         lost, killed = fight.tolls[evidence.player.id].army_value, fight.tolls[rival.id].value
         if lost >= max(killed * _BAD_RATIO, killed + _BAD_MARGIN):
-            text = f"Lost {lost:,} of army and killed {killed:,}, {fight.where}."
+            where = evidence.gazetteer.describe(fight.place, fight.end)
+            text = f"Lost {lost:,} of army and killed {killed:,}, {where}."
             if fight.forecast and evidence.player.id == evidence.timeline.recorded_by:
                 outcome, seen = "win" if fight.forecast.wins else "loss", fight.forecast.before[1]
                 text += f" The estimate had predicted a {outcome}, against {seen:,.0f}."

@@ -16,7 +16,7 @@ from lab.plans.openings import CHECKPOINT_LOOP
 from lab.plans.searching import find
 from lab.plans.setting import Setting
 from lab.review.builds import Step
-from lab.review.timeline import Player
+from lab.review.timeline import NEAR_ENOUGH, Player
 
 _BUDGET = Budget(actions=1_000_000)  # counted, so that a page is the same on every machine
 
@@ -39,7 +39,7 @@ class Comparison:
 
 def compare(player: Player, steps: list[Step], game_loops: int) -> Comparison | None:
     """The goal is all that was finished by then, losses included."""
-    if player.race != "Terran" or player.fogged or game_loops < CHECKPOINT_LOOP:
+    if player.race != "Terran" or player.fogged or game_loops + NEAR_ENOUGH <= CHECKPOINT_LOOP:
         return None
     finished = [
         (step.done, step.item)

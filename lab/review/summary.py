@@ -7,11 +7,10 @@ from typing import Any
 from bot.rules.clock import clock, loops
 from lab.review.recording import read_recording
 from lab.review.tanks import tanks_of
-from lab.review.timeline import Player
+from lab.review.timeline import NEAR_ENOUGH, Player
 
 MARKED = ("supply", "workers", "army_value", "bank")
 _FIRST_MARK, _MARK_SPACING = loops(240), loops(120)
-_NEAR_ENOUGH = loops(1)  # a game with a time limit may end a step before it
 
 
 def marks_and_tanks(recording: Path) -> dict[str, Any]:
@@ -23,7 +22,7 @@ def marks_and_tanks(recording: Path) -> dict[str, Any]:
 
 def figures(player: Player, game_loops: int) -> dict[str, Any]:
     tanks = tanks_of(player, game_loops)
-    marks = range(_FIRST_MARK, game_loops + _NEAR_ENOUGH, _MARK_SPACING)
+    marks = range(_FIRST_MARK, game_loops + NEAR_ENOUGH, _MARK_SPACING)
     return {
         "marks": {clock(loop): _mark(player, loop) for loop in marks},
         "tanks": {

@@ -18,6 +18,7 @@ SAMPLE = np.dtype(
         for name in ("supply", "supply_cap", "workers", "income", "army_value", "bank")
     ]
 )
+NEAR_ENOUGH = 22  # loops; the recording of a game with a time limit ends a step before it
 _WORTHLESS = (Role.UNKNOWN, Role.SUMMON, Role.DECOY)
 
 

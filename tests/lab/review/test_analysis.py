@@ -68,7 +68,7 @@ def test_workers_lost_together_are_one_finding(game):
     game.play(3 * TEN_SECONDS)
     game.kill(game.scvs[4:5])
     game.play(8)
-    assert found(game, "worker_losses") == [("0:10", "Lost 4 workers at Holdfast's main.")]
+    assert found(game, "worker_losses") == [("0:10", "Lost 4 workers at the main.")]
 
 
 def test_fights_are_told_apart_by_time_and_place(game):
@@ -138,9 +138,9 @@ def test_the_planner_reaches_a_slow_opening_sooner_by_an_order_that_makes_it(gam
     for kind in U.SUPPLYDEPOT, U.BARRACKS, U.MARINE, U.MARINE:
         game.play(1200)
         game.add("own", kind)
-    game.play(552)
+    game.play(520)
     assert review_of(game.read()).sides[0].comparison is None
-    game.play(48)
+    game.play(80)
     game.add("own", U.MARINE)
     game.play(8)
     comparison = review_of(game.read()).sides[0].comparison

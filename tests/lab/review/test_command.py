@@ -103,6 +103,18 @@ def test_the_index_takes_the_side_of_the_player_asked_for(holdfast, finished):
     assert "did you mean 'turtle'" in holdfast("review", *files, "--player", "turtel").err
 
 
+def test_a_game_played_in_the_sandbox_is_reviewed(holdfast):
+    game = holdfast("play", "--engine", "sandbox", "--opponent", "idle", "--minutes", 1, "--json")
+    (review,) = holdfast("review", game.json["recording"], "--json").json["reviews"]
+    assert review["engine"] == "sandbox"
+    assert review["game_loops"] == pytest.approx(game.json["game_loops"], abs=8)
+    ours = next(player for player in review["players"] if player["name"] == "Holdfast")
+    first, *later = ours["build_order"]
+    assert (ours["result"], first["item"]) == ("tie", "SCV")
+    assert first["start_loop"] < 100
+    assert "SUPPLYDEPOT" in {step["item"] for step in later}
+
+
 def record_structures(replay, path, shift):
     timeline, stage = sources.read(replay), Stage(path)
     for life in timeline.players[0].lives:
