@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> None:
 
 async def _join(invitation: Invitation) -> Result:
     book = Book(DATA, invitation.opponent_id)
-    player = _player(invitation, book)
+    player = make_player(invitation, book)
     ports = ports_after(invitation.start_port) if invitation.start_port else None
     result = Result.Defeat
     async with connect(address(invitation.host, invitation.port), PATIENCE_SECONDS) as socket:
@@ -47,7 +47,9 @@ async def _join(invitation: Invitation) -> Result:
         try:
             bot = Bot(Race.Terran, player, "Holdfast")
             result = await take_seat(client, bot, invitation.realtime, ports)
-        except (ConnectionAlreadyClosedError, ConnectionError):
+        except (ConnectionAlreadyClosedError, ConnectionError) as error:
+            if client._player_id is None:
+                raise RunError("the ladder closed the socket instead of letting us join") from error
             logger.info("The socket was closed, which is how the ladder calls a tie")
             result = Result.Tie
         except Exception:
@@ -60,7 +62,7 @@ async def _join(invitation: Invitation) -> Result:
     return result
 
 
-def _player(invitation: Invitation, book: Book) -> Holdfast:
+def make_player(invitation: Invitation, book: Book) -> Holdfast:
     warm_up("bot")
     settings = config.load(CONFIG) if CONFIG.exists() else config.Config()
     seed = secrets.randbits(31)

@@ -21,7 +21,7 @@ ZIP_NAME = "holdfast.zip"
 # The ladder's image is Debian 12.
 NEWEST_GLIBC = (2, 36)
 _SHIPPED = {
-    "bot": ("**/*.py", "**/*.csv", "**/*.toml"),
+    "bot": ("**/*.py", "**/*.csv", "**/*.toml", "**/*.npz"),
     "ladder": ("__init__.py", "arguments.py", "client.py", "errors.py", "join.py", "logs.py"),
     # Ours shadows the image's, whose version varies. The protocol bindings must be the image's.
     "sc2": ("**/*.py",),
@@ -34,7 +34,7 @@ def pack(out: Path, python: Path | None = None, config_file: Path | None = None)
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch) / "bot"
         copy_sources(stage, config_file)
-        add_extension(stage, python)
+        compile_for_ladder(stage, python)
         archive = Path(scratch) / ZIP_NAME
         zip_folder(stage, archive)
         write_atomically(out / ZIP_NAME, archive.read_bytes())
@@ -63,7 +63,7 @@ def copy_sources(stage: Path, config_file: Path | None = None) -> None:
         _copy(config_file, stage / CONFIG)
 
 
-def add_extension(stage: Path, python: Path | None) -> None:
+def compile_for_ladder(stage: Path, python: Path | None) -> None:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise InputError("the ladder's kernels build on Linux x86-64: run the Ladder zip workflow")
     interpreter = environments.find_python(python)
@@ -73,6 +73,9 @@ def add_extension(stage: Path, python: Path | None) -> None:
     tools = (f"numba=={metadata.version('numba')}", "setuptools", *environments.IMAGES["v0.8.0"])
     builder = environments.prepare(interpreter, tools)
     environments.call([builder, "-B", "-m", "bot.kernels.ahead", "."], "compiling kernels", stage)
+    # Every game starts from a fresh copy. Checked by hash, since unzipping changes file times.
+    precompile = ["-m", "compileall", "-q", "--invalidation-mode", "checked-hash", "."]
+    environments.call([builder, *precompile], "compiling the sources", stage)
     for extension in stage.glob("*.so"):
         check_glibc(extension.read_bytes())
 

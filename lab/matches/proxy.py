@@ -26,6 +26,11 @@ class Conduct:
     tags: list[str] = field(default_factory=list)
 
 
+def passes(base_port: int, start_port: int) -> bool:
+    """The ladder takes the ports in a join request as a pass code."""
+    return base_port // 10 == start_port // 10
+
+
 class Proxy:
     """For one game, which `engine` has created. The bot is started when the proxy is made."""
 
@@ -54,7 +59,7 @@ class Proxy:
             return "InitializationError"
         if kind == "join_game":
             ports = request.join_game.client_ports
-            if not ports or ports[0].base_port // 10 != self._start_port // 10:
+            if not ports or not passes(ports[0].base_port, self._start_port):
                 return "Error"
             request.join_game.options.raw_affects_selection = True
         if kind == "debug":

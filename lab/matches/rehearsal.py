@@ -13,13 +13,13 @@ from bot.rules.clock import clock, loops
 from lab.matches import outsiders, processes, relay, rivals
 from lab.matches.checking import checked
 from lab.matches.host import FAREWELL_SECONDS, TICK_SECONDS, Rival, Seat, Setup, create_game
-from lab.matches.proxy import SILENCE_SECONDS, Conduct, Proxy
+from lab.matches.proxy import SILENCE_SECONDS, Conduct, Proxy, passes
 from lab.matches.spec import GameSpec
 from lab.matches.warming import warm_sandbox
 from lab.sandbox.server import serve
-from ladder import environments
+from ladder import environments, logs
 from ladder.arguments import Invitation
-from ladder.client import connect
+from ladder.client import connect, ports_after
 from ladder.errors import RunError
 
 OPPONENT_ID = "00000000-0000-4000-8000-000000000000"
@@ -66,7 +66,8 @@ def rehearse(
         for extension in folder.glob("*.so") if plain else ():
             extension.unlink()
         warm_sandbox(report)
-        conduct, status = asyncio.run(_play(folder, python, spec, rival, out, report))
+        with logs.to_file(out / "sandbox.log"):
+            conduct, status = asyncio.run(_play(folder, python, spec, rival, out, report))
         for kept in "logs", "data":
             if (folder / kept).is_dir():
                 shutil.copytree(folder / kept, out / kept, dirs_exist_ok=True)
@@ -85,7 +86,7 @@ async def _play(
         await create_game(engine, Setup(str(spec.map), spec.seed), rival)
         seat = Seat(server.url, server.port, realtime=False)
         other = asyncio.create_task(rival.play(seat) if rival.play else asyncio.sleep(0))
-        port = portpicker.pick_unused_port()
+        port = _start_port()
         proxy = Proxy(engine, port, loops(spec.minutes * 60))
         arguments = Invitation(_LOOPBACK, port, port, OPPONENT_ID).arguments()
         command, variables = [str(python), "run.py", *arguments], environments.isolated()
@@ -102,6 +103,12 @@ async def _play(
             await asyncio.gather(other, return_exceptions=True)
 
 
+def _start_port() -> int:
+    """Like the ladder's own, one whose following ports are in the same ten, as its check needs."""
+    ports = iter(portpicker.pick_unused_port, None)
+    return next(port for port in ports if passes(ports_after(port).players[0][1], port))
+
+
 async def _follow(
     proxy: Proxy, bot: processes.Process, rival: asyncio.Task[None], report: Callable[[str], None]
 ) -> None:
@@ -111,6 +118,6 @@ async def _follow(
             raise RunError(f"the opponent failed: {error!r}") from error
         if proxy.conduct.connect_seconds is None and waited > SILENCE_SECONDS:
             return
-        report(clock(proxy.conduct.game_loops))
+        report(f"Rehearsing: {clock(proxy.conduct.game_loops)}")
         await asyncio.sleep(TICK_SECONDS)
         waited += TICK_SECONDS

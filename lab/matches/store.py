@@ -15,7 +15,7 @@ from ladder.pack import package_folder
 
 # The code and tables that decide how a game goes.
 _PLAYING_CODE = ("bot", "lab.sandbox", "lab.sparring")
-_SOURCE_SUFFIXES = (".py", ".csv", ".toml", ".txt", ".yml", ".yaml", ".so")
+_SOURCE_SUFFIXES = (".py", ".csv", ".toml", ".txt", ".yml", ".yaml", ".npz", ".so")
 
 
 def files_for(spec: GameSpec, out: Path, heading: GameResult) -> GameFiles:
