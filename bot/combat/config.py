@@ -41,6 +41,16 @@ class CombatConfig:
     press_depth: float = 1.5  # between shots, close to this far inside range
     wounded_share: float = 0.5
     wounded_memory: float = 12.0
+    edge_depth: float = 9.0
+    press_share: float = 1.1
+    shelter_share: float = 0.0
+    turn_lead: float = 0.0
+    arc_time: float = 70.0
+    arc_spacing: float = 1.0
+    arc_widest: float = 2.5
+    arc_clearance: float = 0.5
+    arc_caution: float = 2.0
+    arc_eagerness: float = 0.5
     spread_distance: float = 1.5
     spread_weight: float = 1.0
     stim_floor: float = 3.0  # health needed, as a multiple of the stim's cost

@@ -4,10 +4,11 @@ import math
 
 from bot.combat.battle import Battle, Scene, takes_targets
 from bot.combat.blows import damage_to, wound
+from bot.combat.concave import fans_out, plan_arc, pull_to_arc
 from bot.combat.drafts import BEST_RETURN, choose
-from bot.combat.minds import ADVANCE, ATTACK, FREE, GUARD, KEEP, RETREAT, SCOUT, SHOOT
+from bot.combat.minds import ADVANCE, ATTACK, FREE, GUARD, KEEP, MOVING, RETREAT, SCOUT, SHOOT
 from bot.combat.perks import OURS
-from bot.combat.roster import DEAD, NOBODY, apart, foes
+from bot.combat.roster import DEAD, MELEE, NOBODY, apart, foes
 from bot.combat.senses import Senses, elbow_room, sense
 from bot.combat.steering import Ground, clear_line, step_along
 from bot.kernels import Record, helper, kernel
@@ -15,7 +16,6 @@ from bot.world.units import STIMMED
 
 _STRIDE = 2.0  # cells; longer than any step, so that the unit does not slow down
 _QUICK_WINDUP = 2.0  # loops; a fleeing unit stops for no slower shot
-_MELEE = 1.0
 _STIM_PAUSE = 24  # loops for the buff to show
 _STIM_AHEAD = 1.0  # cells out of range
 _STIM_VOLLEYS = 1.5  # a fight shorter than this does not repay the health
@@ -28,7 +28,8 @@ def manoeuvre(battle: Battle, scene: Scene, ground: Ground) -> None:
     roster = battle.roster
     for index in range(roster.size[0].total):
         roster.fighters[index].life = roster.fighters[index].start
-    lasting = _will_last(battle)
+    lasting, arc = _will_last(battle), plan_arc(battle, scene)
+    fanning = battle.tuning[0].micro and lasting and arc.members > 0
     for index in range(roster.size[0].ours):
         fighter = roster.fighters[index]
         mind = scene.minds[fighter.row]
@@ -41,18 +42,39 @@ def manoeuvre(battle: Battle, scene: Scene, ground: Ground) -> None:
             mind.action = KEEP
         elif _shoots(battle, scene, fighter, senses):
             _aim(battle, mind, index)
+        elif fanning and fans_out(battle, scene, fighter):
+            dx, dy = pull_to_arc(battle, scene, arc, fighter, senses.clearance)
+            step_along(mind, ground, fighter.x, fighter.y, fighter.flying, dx, dy)
         else:
             _walk(battle, scene, ground, fighter, senses)
 
 
 @helper
 def _shoots(battle: Battle, scene: Scene, fighter: Record, senses: Senses) -> bool:
-    if fighter.options == 0 or fighter.cooldown >= scene.horizon:
+    if fighter.options == 0 or fighter.cooldown >= _lead(battle, scene, fighter):
+        return False
+    if _needs_shelter(battle, scene, fighter, senses):
         return False
     if scene.minds[fighter.row].stance != RETREAT or fighter.speed == 0.0:
         return True
     blow = battle.roster.blows[fighter.profile, battle.roster.fighters[senses.prey].profile]
     return senses.outrun and blow.windup <= _QUICK_WINDUP
+
+
+@helper
+def _lead(battle: Battle, scene: Scene, fighter: Record) -> float:
+    """How long before its weapon is ready a unit needs its order. One that is walking must turn."""
+    walking = scene.own[fighter.row].order == MOVING
+    return scene.horizon + (battle.tuning[0].turn_lead if walking else 0.0)
+
+
+@helper
+def _needs_shelter(battle: Battle, scene: Scene, fighter: Record, senses: Senses) -> bool:
+    """Whether to give up a shot, so that the enemy turns on a healthier unit."""
+    tuning = battle.tuning[0]
+    under_fire = scene.loop - scene.minds[fighter.row].hurt_at <= tuning.wounded_memory
+    failing = fighter.life < tuning.shelter_share * fighter.full
+    return tuning.micro and under_fire and failing and fighter.speed > 0.0 and senses.clearance < 0
 
 
 @helper
@@ -83,8 +105,10 @@ def _walk(battle: Battle, scene: Scene, ground: Ground, fighter: Record, senses:
         if threatened and tuning.micro and _is_shy(scene, fighter, senses):
             _back_off(battle, mind, ground, fighter, senses)
         return
-    spare = fighter.cooldown - scene.horizon - max(senses.gap, 0.0) / fighter.speed
-    if not tuning.micro or spare <= 0.0:
+    spare = fighter.cooldown - _lead(battle, scene, fighter) - max(senses.gap, 0.0) / fighter.speed
+    if _needs_shelter(battle, scene, fighter, senses):
+        _back_off(battle, mind, ground, fighter, senses)
+    elif not tuning.micro or spare <= 0.0:
         _close_in(battle, mind, ground, fighter, senses)
     elif threatened and _should_back_off(battle, scene, fighter, senses):
         _back_off(battle, mind, ground, fighter, senses)
@@ -109,8 +133,10 @@ def _should_back_off(battle: Battle, scene: Scene, fighter: Record, senses: Sens
     under_fire = scene.loop - mind.hurt_at <= tuning.wounded_memory
     if under_fire and fighter.life < tuning.wounded_share * fighter.full:
         return True
-    ranged = battle.roster.profiles[fighter.profile].range > _MELEE
-    return ranged and senses.chasers > tuning.kite_ratio * senses.shooters
+    ranged = battle.roster.profiles[fighter.profile].range > MELEE
+    return ranged and (
+        senses.chasers > tuning.kite_ratio * senses.shooters or senses.gap < -tuning.edge_depth
+    )
 
 
 @helper
@@ -124,8 +150,11 @@ def _back_off(
 def _press(battle: Battle, mind: Record, ground: Ground, fighter: Record, senses: Senses) -> None:
     """Between shots: make room for the ranks behind, and keep a fleeing target in range."""
     prey = battle.roster.fighters[senses.prey]
-    ranged = battle.roster.profiles[fighter.profile].range > _MELEE
+    ranged = battle.roster.profiles[fighter.profile].range > MELEE
     closing = ranged and senses.gap > -battle.tuning[0].press_depth and senses.chasers == 0.0
+    closing = closing and (
+        senses.shooters == 0.0 or fighter.life >= battle.tuning[0].press_share * fighter.full
+    )
     if closing and _may_approach(battle, mind, ground, fighter, senses):
         _go(battle, mind, ground, fighter, prey.x - fighter.x, prey.y - fighter.y, senses.splashed)
     elif senses.splashed and ranged:

@@ -16,6 +16,7 @@ from bot.world.units import HELD, SLOWED, STIMMED
 NOBODY = -1
 NEVER = 1e9
 DEAD = 1e-6  # life at or below this
+MELEE = 1.0  # the longest range that counts as such
 STIM_FACTOR = 1.5
 HEAL_RATE = 9 / 16  # health a loop
 HEAL_RANGE = 4.0

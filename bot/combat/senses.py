@@ -20,6 +20,7 @@ class Senses(NamedTuple):
     away_y: float
     chasers: float  # damage a loop from threats that it outranges or cannot answer
     shooters: float  # from the other threats
+    clearance: float  # how far it is outside the nearest threat's range
     leeway: float  # how far it can walk before something that stands still can hit it
     outrun: bool  # a threat is faster than it
     splashed: bool
@@ -28,7 +29,8 @@ class Senses(NamedTuple):
 @helper
 def sense(battle: Battle, fighter: Record) -> Senses:
     roster, margin = battle.roster, battle.tuning[0].kite_margin
-    prey, gap, least, leeway = NOBODY, NEVER, NEVER, NEVER
+    prey = NOBODY
+    gap = least = closest = leeway = NEVER
     away_x = away_y = chasers = shooters = 0.0
     outrun = splashed = False
     for index in foes(roster, OURS):
@@ -45,6 +47,7 @@ def sense(battle: Battle, fighter: Record) -> Senses:
         if taken.body == 0.0 or foe.start <= DEAD:
             continue
         clearance = distance - taken.reach - foe.speed * _LOOKAHEAD
+        closest = min(closest, clearance)
         leeway = min(leeway, clearance) if foe.speed == 0.0 else leeway
         splashed = splashed or (taken.splash_shape != 0 and clearance < _SPLASH_ALARM)
         if clearance < margin:
@@ -56,7 +59,7 @@ def sense(battle: Battle, fighter: Record) -> Senses:
                 chasers += rate
             else:
                 shooters += rate
-    return Senses(prey, gap, away_x, away_y, chasers, shooters, leeway, outrun, splashed)
+    return Senses(prey, gap, away_x, away_y, chasers, shooters, closest, leeway, outrun, splashed)
 
 
 @helper

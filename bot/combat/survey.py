@@ -9,6 +9,7 @@ from bot.rules.stats import Stats
 from bot.world.units import Units
 
 _DECOY = int(Role.DECOY)
+_LULL = 100  # loops without contact, after which a fight is a new one
 
 
 @kernel
@@ -34,7 +35,7 @@ def survey(
             minds[row] = before[earlier]
         else:
             mind.tag = unit.tag
-            mind.hurt_at = mind.stimmed_at = mind.sent_at = LONG_AGO
+            mind.hurt_at = mind.fought_at = mind.stimmed_at = mind.sent_at = LONG_AGO
         _notice(mind, unit, loop)
         mind.squad, mind.stance = squad_of[row], FREE
         if mind.squad >= 0 and mind.occupied_until <= loop:
@@ -45,6 +46,10 @@ def survey(
 
 @helper
 def _notice(mind: Record, unit: Record, loop: int) -> None:
+    if mind.fight != NO_FIGHT and mind.life > 0.0:
+        mind.fought_at = loop
+    elif loop - mind.fought_at > _LULL:
+        mind.met_at = loop
     if unit.health + unit.shield < mind.life:
         mind.hurt_at = loop
     mind.fired = unit.cooldown > mind.cooldown
