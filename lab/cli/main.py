@@ -22,6 +22,7 @@ COMMANDS = {
     "fight": "Predict a fight between two armies, or play it in the sandbox.",
     "review": "Show why a game was won or lost, from a replay or a recording.",
     "train": "Train the planner's policy and value network by self-play.",
+    "maps": "List and draw maps, or capture one from the installed game.",
     "bench": "Measure the figures that the documentation quotes.",
     "ladder": "Pack, rehearse and upload the AI Arena zip.",
     "sandbox": "Run the sandbox for anyone's bot.",

@@ -56,26 +56,32 @@ class Construction:
             self._resume(turn)
 
     def start(self, turn: Turn, kind: U, wait: float = 0.0) -> bool:
-        """Starts a job if the money, and the tech that is `wait` loops off, will be in on time."""
-        price = turn.cost(kind)
-        if turn.loop < self._next_search.get(kind, 0):
-            return False
-        income = turn.bot.supply_workers * _MINERALS_A_WORKER_LOOP + 1e-6
-        wait = max(wait, (price.minerals - turn.minerals) / income)
-        if price.gas <= max(turn.gas, 0) and wait < 2 * _LONGEST_WALK:
-            planned = [*self._shunned, *((job.kind, job.site) for job in self._jobs)]
-            site = self._sites.find(turn, kind, planned)
-            worker = self._builder(turn, site) if site else None
-            if site is None or worker is None:
-                self._next_search[kind] = turn.loop + _SEARCH_PAUSE
-                return False
-            if wait <= _walk(worker, site):
-                job = Job(kind, site, worker.tag, turn.loop + _walk(worker, site) + _PATIENCE)
-                self._jobs.append(job)
-                return self._advance(turn, job, worker)
-        if turn.unlocked(kind):
-            turn.save_for(price)
+        """As `prepare`, but saves up for the structure if the time has not come."""
+        if self.prepare(turn, kind, wait):
+            return True
+        if turn.unlocked(kind) and turn.loop >= self._next_search.get(kind, 0):
+            turn.save_for(turn.cost(kind))
         return False
+
+    def prepare(self, turn: Turn, kind: U, wait: float) -> bool:
+        """Sends a builder, if by its arrival `wait` loops will have passed and the money be in."""
+        price = turn.cost(kind)
+        if turn.loop < self._next_search.get(kind, 0) or price.gas > max(turn.gas, 0):
+            return False
+        income = max(turn.bot.supply_workers, 1) * _MINERALS_A_WORKER_LOOP
+        wait = max(wait, (price.minerals - turn.minerals) / income)
+        if wait > 2 * _LONGEST_WALK:
+            return False
+        planned = [*self._shunned, *((job.kind, job.site) for job in self._jobs)]
+        site = self._sites.find(turn, kind, planned)
+        worker = self._builder(turn, site) if site else None
+        if site is None or worker is None:
+            self._next_search[kind] = turn.loop + _SEARCH_PAUSE
+            return False
+        if wait > _walk(worker, site):
+            return False
+        self._jobs.append(Job(kind, site, worker.tag, turn.loop + _walk(worker, site) + _PATIENCE))
+        return self._advance(turn, self._jobs[-1], worker)
 
     def _builder(self, turn: Turn, site: Point2) -> Unit | None:
         gas = turn.bot.gas_buildings.tags

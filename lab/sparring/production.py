@@ -46,7 +46,7 @@ class Production:
         gates = turn.ready[U.WARPGATE]
         if gates and turn.affords(turn.cost(U.ZEALOT)):
             # Only the game knows a gate's cooldown.
-            answers = await turn.bot.get_available_abilities(gates, True)
+            answers = await turn.bot.get_available_abilities(gates)
             self._charged_gates = {
                 gate.tag
                 for gate, abilities in zip(gates, answers, strict=True)

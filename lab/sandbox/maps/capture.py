@@ -17,6 +17,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.data import race_townhalls
 
 from bot.errors import InputError
+from bot.files import write_atomically
 from lab.sandbox.maps.model import (
     LARGEST_SIDE,
     GameMap,
@@ -90,7 +91,7 @@ def write(capture: Capture, path: Path) -> None:
         api.Response(game_info=capture.game_info),
         capture.observation,
     ]
-    path.write_bytes(lzma.compress(pickle.dumps(parts)))
+    write_atomically(path, lzma.compress(pickle.dumps(parts)))
 
 
 def load(path: Path) -> GameMap:
