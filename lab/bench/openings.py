@@ -16,8 +16,7 @@ from bot.rules.clock import loops
 from bot.rules.tech import RECIPES, Item
 from lab.bench import Figure, real_data
 from lab.matches.embedded import play_bots
-from lab.plans.openings import CHECKPOINT, CHECKPOINT_LOOP, Opening, intact_professionals
-from lab.sandbox import maps
+from lab.plans.openings import CHECKPOINT, CHECKPOINT_LOOP, Made, Opening, intact_professionals
 from lab.sandbox.server import Staging
 from lab.sparring.construction import Construction
 from lab.sparring.intel import Intel
@@ -60,8 +59,10 @@ class Imitator(BotAI):
         turn, score = Turn(self), self.state.score
         if turn.loop <= CHECKPOINT_LOOP:
             self.collected = score.collected_minerals
+        # Money kept for a builder who is still on the way must not hold up a worker.
+        self._follow(turn, [made for made in self._opening.made if made.item == U.SCV])
         await self._production.begin(turn)
-        self._follow(turn)
+        self._follow(turn, [made for made in self._opening.made if made.item != U.SCV])
         lower_depots(turn)
         for orbital in turn.ready[U.ORBITALCOMMAND]:
             if self._mules and self._mules[0] <= turn.loop and call_mule(turn, orbital):
@@ -71,9 +72,9 @@ class Imitator(BotAI):
             turn, GAS_CREW * len(self.gas_buildings) * (score.collected_vespene < gas)
         )
 
-    def _follow(self, turn: Turn) -> None:
+    def _follow(self, turn: Turn, timetable: list[Made]) -> None:
         due: Counter[Item] = Counter({U.SCV: self._opening.setting.workers, U.COMMANDCENTER: 1})
-        for item, start, _ in self._opening.made:
+        for item, start, _ in timetable:
             due[item] += 1
             if turn.total[item] >= due[item]:
                 continue
@@ -97,7 +98,9 @@ def run(quick: bool) -> Iterator[Figure]:
         record = records[opening.name]
         bot = Imitator(opening, record)
         staging = Staging(variants={"starting_workers": opening.setting.workers})
-        play_bots(bot, map=_map_for(record["map"], folder), seed=seed, seconds=241, staging=staging)
+        play_bots(
+            bot, map=_map_for(record["map"], folder, seed), seed=seed, seconds=241, staging=staging
+        )
         errors.append(
             100 * (bot.collected / record["checkpoints"][CHECKPOINT]["collected"]["minerals"] - 1)
         )
@@ -116,7 +119,13 @@ def run(quick: bool) -> Iterator[Figure]:
     yield Figure.rate("Openings within 5%", sum(abs(e) <= _TOLERANCE for e in errors), len(errors))
 
 
-def _map_for(name: str, folder: Path) -> Path:
-    """The map that the game was played on, where there is a capture of it."""
-    captures = {simplified(path.stem): path for path in folder.glob("maps/*.xz")}
-    return captures.get(simplified(name)) or maps.find(maps.DEFAULT)
+def _map_for(name: str, folder: Path, seed: int) -> Path:
+    """The map that the game was played on if there is a capture of it, else another ladder map."""
+    stem = simplified(name.removesuffix(" LE"))
+    same = [
+        path
+        for path in sorted(folder.glob("maps*/*.xz"))
+        if stem and simplified(path.stem).startswith(stem)
+    ]
+    others = sorted(folder.glob("maps/*AIE.xz"))
+    return same[0] if same else others[seed % len(others)]

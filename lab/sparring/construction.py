@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sc2.constants import TERRAN_STRUCTURES_REQUIRE_SCV
 from sc2.data import Race
 from sc2.ids.ability_id import AbilityId as A
 from sc2.ids.unit_typeid import UnitTypeId as U
@@ -10,9 +11,9 @@ from sc2.unit import Unit
 
 from bot.rules.clock import LOOPS_PER_NORMAL_SECOND, loops
 from lab.sparring.placement import Plot
-from lab.sparring.recipes import RECIPES
+from lab.sparring.recipes import ITEM_BY_ABILITY, RECIPES
 from lab.sparring.sites import Sites
-from lab.sparring.turn import Turn, nearest, within
+from lab.sparring.turn import Turn, doing, nearest, within
 
 _WORKER_SPEED = 2.8125 / LOOPS_PER_NORMAL_SECOND  # cells a loop
 _MINERALS_A_WORKER_LOOP = 0.035  # a little under the real rate, since other purchases go on
@@ -88,7 +89,7 @@ class Construction:
         workers = [
             worker
             for worker in turn.free(turn.bot.workers)
-            if not (worker.is_constructing_scv or worker.is_carrying_vespene)
+            if not (doing(worker) in ITEM_BY_ABILITY or worker.is_carrying_vespene)
             and worker.order_target not in gas
         ]
         return min(
@@ -129,9 +130,19 @@ class Construction:
         return True
 
     def _resume(self, turn: Turn) -> None:
-        abandoned: list[Unit] = turn.bot.structures_without_construction_SCVs
-        for structure in abandoned:
-            if within(turn.bot.enemy_units, _ARRIVED, structure.position):
+        bot = turn.bot
+        sites = {w.order_target for w in bot.workers if doing(w) in ITEM_BY_ABILITY}
+        for structure in bot.structures.not_ready:
+            tended = structure.position in sites or structure.tag in sites
+            if tended or structure.type_id not in TERRAN_STRUCTURES_REQUIRE_SCV:
+                continue
+            # A refinery's builder may still be aimed at the geyser.
+            if (
+                any(doing(w) == A.TERRANBUILD_REFINERY.value for w in bot.workers)
+                and structure.type_id == U.REFINERY
+            ):
+                continue
+            if within(bot.enemy_units, _ARRIVED, structure.position):
                 continue
             if worker := self._builder(turn, structure.position):
                 turn.order(worker, A.SMART, structure)

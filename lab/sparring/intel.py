@@ -90,10 +90,11 @@ class Intel:
         bot = turn.bot
         if len(self.spawns) > 1:
             self._narrow_spawns(bot)
+        dead: set[int] = bot.state.dead_units
         self._sightings = {
             tag: seen
             for tag, seen in self._sightings.items()
-            if turn.loop - seen.loop < _MEMORY and tag not in bot.state.dead_units
+            if turn.loop - seen.loop < _MEMORY and tag not in dead
         }
         for unit in bot.all_enemy_units:
             facts = profile(unit.type_id)

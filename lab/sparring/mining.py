@@ -7,10 +7,11 @@ from sc2.unit import Unit
 
 from bot.rules.clock import loops
 from lab.sparring.intel import BASE_REACH
-from lab.sparring.turn import Turn, nearest, within
+from lab.sparring.turn import Turn, doing, nearest, within
 
 GAS_CREW = 3
-_BALANCE_EVERY = loops(1)
+_UNEMPLOYED = (0, A.ATTACK_ATTACK.value)
+_BALANCE_EVERY = loops(2)
 _GAS_GLUT = 300  # more gas than minerals in the bank, by this much, empties the gas buildings
 _GAS_SHARE = 0.3  # of all workers, at most
 
@@ -27,9 +28,7 @@ class Mining:
 
     def manage(self, turn: Turn, gas_workers: int) -> None:
         bot = turn.bot
-        idle = [
-            worker for worker in turn.free(bot.workers) if worker.is_idle or worker.is_attacking
-        ]
+        idle = [worker for worker in turn.free(bot.workers) if doing(worker) in _UNEMPLOYED]
         balancing = turn.loop >= self._next_balance
         if not (idle or balancing) or not turn.halls or not bot.mineral_field:
             return
@@ -44,6 +43,8 @@ class Mining:
             idle += self._surplus(
                 turn, room, patches, sum(max(n, 0) for n in room.values()) - len(idle)
             )
+        if not idle:
+            return
         load = Counter(worker.order_target for worker in bot.workers)
         for worker in idle:
             if not halls:

@@ -22,6 +22,7 @@ from lab.sparring.turn import Turn
 from lab.sparring.upkeep import Upkeep
 
 STEP = 8  # loops between decisions, outside a fight
+_QUIET_STEP = 24  # between orders to an army that sees no enemy unit
 
 
 def command(turn: Turn, goals: list[tuple[Unit, Goal]], skill: Skill, spells: Spells) -> None:
@@ -42,7 +43,7 @@ class SparringBot(BotAI):
         self.plan, self.skill = build, skill
         self.distance_calculation_method = 0  # the default computes all pairs in every step
         self._rng = random.Random(seed)
-        self._next_purchase = 0
+        self._next_purchase = self._next_drill = 0
 
     async def on_start(self) -> None:
         plan, skill, rng = self.plan, self.skill, self._rng
@@ -65,7 +66,9 @@ class SparringBot(BotAI):
             await self._run_economy(turn)
         else:
             self._upkeep.keep_queens(turn)
-        command(turn, self._army.goals(turn, conscripts), self.skill, self._spells)
+        if self.enemy_units or turn.loop >= self._next_drill:
+            self._next_drill = turn.loop + _QUIET_STEP
+            command(turn, self._army.goals(turn, conscripts), self.skill, self._spells)
 
     async def _run_economy(self, turn: Turn) -> None:
         self._scout.manage(turn)

@@ -30,6 +30,7 @@ _DEPLOYMENTS = {
 }
 _PACKING = {form: (order, gap) for _, _, form, order, gap in _DEPLOYMENTS.values()}
 _TOO_CLOSE_TO_DEPLOY = 3.0
+_MORPH_LOOPS = 60  # about the time that it takes to set up or to pack
 _LINGER = loops(4)
 _CAST_LOOPS = 12  # a new order within this time would cancel the cast
 _BLINK_REACH, _BLINK_COOLDOWN = 8.0, 160
@@ -94,7 +95,7 @@ class Spells:
 
     def _deploy(self, m: Moment) -> bool:
         ability, gap = _DEPLOYMENTS[m.unit.type_id][:2]
-        if m.unit.is_using_ability(ability):
+        if self._since_cast(m) < _MORPH_LOOPS:
             return True
         ground = m.gaps[m.foes.matters & ~m.foes.flying & ~m.foes.worker]
         engaged = ground.size and _TOO_CLOSE_TO_DEPLOY < ground.min() <= gap
@@ -108,7 +109,7 @@ class Spells:
         if (~m.foes.flying & (m.gaps <= gap)).any() or self._on_guard(m, margin=_BLAST * 2):
             self._needed_at[m.unit.tag] = m.turn.loop
         elif m.turn.loop > self._needed_at.get(m.unit.tag, 0) + _LINGER:
-            return m.unit.is_using_ability(ability) or self._order(m, ability)
+            return self._since_cast(m) < _MORPH_LOOPS or self._order(m, ability)
         return True
 
     def _on_guard(self, m: Moment, margin: float = 0.0) -> bool:

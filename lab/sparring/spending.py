@@ -58,7 +58,7 @@ class Spending:
             self._use_surplus(turn)
 
     def _follow(self, turn: Turn, steps: list[Step]) -> None:
-        for item, count in ((step.item, step.count) for step in steps):
+        for item, count in [(s.item, s.count) for s in steps if turn.total[s.item] < s.count]:
             if item == turn.basics.hall and self._skill.quota:
                 count = min(count, math.ceil(self._workers / _MINERS_A_BASE))
             self._keep(turn, item, count)

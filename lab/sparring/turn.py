@@ -1,5 +1,6 @@
 """One step as the parts of a sparring bot share it: what it owns, what it can still spend."""
 
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -28,6 +29,10 @@ from lab.sparring.recipes import (
 
 Place = TypeVar("Place", Unit, Point2)
 _SAME_SPOT = 2.0
+_SHOWN_AS = {
+    AbilityId.MOVE: AbilityId.MOVE_MOVE.value,
+    AbilityId.ATTACK: AbilityId.ATTACK_ATTACK.value,
+}
 
 
 def nearest(places: Iterable[Place], point: Point2) -> Place:
@@ -35,7 +40,14 @@ def nearest(places: Iterable[Place], point: Point2) -> Place:
 
 
 def within(units: Iterable[Unit], reach: float, point: Point2) -> list[Unit]:
-    return [unit for unit in units if point.distance_to_point2(unit.position) <= reach]
+    x, y = point
+    return [u for u in units if math.hypot((at := u._proto.pos).x - x, at.y - y) <= reach]
+
+
+def doing(unit: Unit) -> int:
+    """The id of the ability in use, or 0. burnysc2 would build objects for the whole queue."""
+    orders = unit._proto.orders
+    return orders[0].ability_id if orders else 0
 
 
 def scatter(point: Point2, spread: float, rng: random.Random) -> Point2:
@@ -56,24 +68,28 @@ class Turn:
         self.ready: dict[U, list[Unit]] = defaultdict(list)
         self.total: Counter[Item] = Counter(bot.state.upgrades)  # finished or under way
         self.army: list[Unit] = []
+        by_type = defaultdict(list)
         for unit in bot.all_own_units:
-            self._count(unit)
+            by_type[unit._proto.unit_type].append(unit)
+        for raw_type, units in by_type.items():
+            self._count(raw_type, units)
         # Workers inside a gas building are missing from the observation.
         self.total[self.basics.worker] += max(int(bot.supply_workers) - len(bot.workers), 0)
 
-    def _count(self, unit: Unit) -> None:
-        finished = unit.is_ready and unit.type_id not in COCOONS
-        for unit_type in counts_as(unit.type_id):
-            self.total[unit_type] += 1
-            if finished:
-                self.ready[unit_type].append(unit)
-        if unit.is_structure or unit.type_id == U.EGG:
-            for order in unit._proto.orders:
+    def _count(self, raw_type: int, units: list[Unit]) -> None:
+        unit_type = U(raw_type)
+        facts = standard().unit(unit_type)
+        finished = [] if unit_type in COCOONS else [unit for unit in units if unit.is_ready]
+        for kind in counts_as(unit_type):
+            self.total[kind] += len(units)
+            self.ready[kind] += finished
+        if facts.role == Role.ARMY:
+            self.army += finished
+        elif facts.is_structure or unit_type == U.EGG:
+            for order in (order for unit in units for order in unit._proto.orders):
                 item = ITEM_BY_ABILITY.get(order.ability_id)
                 if item is not None and item not in ADD_ONS:
                     self.total[item] += batch(item)
-        elif finished and standard().unit(unit.type_id).role == Role.ARMY:
-            self.army.append(unit)
 
     def has(self, item: Item) -> bool:
         return bool(self.ready[item]) if isinstance(item, U) else item in self.bot.state.upgrades
@@ -118,10 +134,10 @@ class Turn:
     def send(self, unit: Unit, ability: AbilityId, point: Point2) -> None:
         """Moves or attack-moves, unless the unit is already doing so to about that point."""
         self.taken.add(unit.tag)
-        if unit.orders:
-            current = unit.orders[0]
-            goal = current.target if current.ability.id == ability else None
+        current = doing(unit)
+        if current == _SHOWN_AS[ability]:
+            goal = unit._proto.orders[0].target_world_space_pos
         else:
-            goal = unit.position if ability == AbilityId.MOVE else None
-        if not isinstance(goal, Point2) or goal.distance_to_point2(point) > _SAME_SPOT:
+            goal = unit._proto.pos if not current and ability == AbilityId.MOVE else None
+        if goal is None or math.hypot(goal.x - point.x, goal.y - point.y) > _SAME_SPOT:
             self.order(unit, ability, point)

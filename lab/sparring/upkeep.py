@@ -21,7 +21,7 @@ _SCAN_LOOPS = 196
 _SCAN_ESCORT = 10.0
 _CHRONO_UNTIL = 0.6  # progress after which most of a boost would be wasted on a last item
 _TUMOR_REACH = 9.0
-_TUMOR_WAIT = loops(12)
+_TUMOR_WAIT = loops(15)
 _TUMOR_SPACING = 6.0
 _MOST_TUMORS = 16
 _REPAIR, _BUNKER_REPAIR = (1, 0.5), (4, 0.95)  # workers, and the health below which they come
@@ -29,9 +29,11 @@ _REPAIR_REACH = 30.0
 
 
 def call_mule(turn: Turn, orbital: Unit) -> bool:
+    if orbital.energy < _MULE_ENERGY:
+        return False
     fields = turn.bot.mineral_field
     patches = [p for hall in turn.halls for p in within(fields, BASE_REACH, hall.position)]
-    if orbital.energy < _MULE_ENERGY or not patches:
+    if not patches:
         return False
     mules = turn.ready[U.MULE]
     best = max(patches, key=lambda p: (not within(mules, 2, p.position), p.mineral_contents))
@@ -92,7 +94,7 @@ class Upkeep:
 
     def _repair(self, turn: Turn) -> None:
         bot = turn.bot
-        for structure in bot.structures:
+        for structure in (s for s in bot.structures if s.health < s.health_max):
             crew, below = _BUNKER_REPAIR if structure.type_id == U.BUNKER else _REPAIR
             if not (structure.is_ready and structure.health_percentage < below and bot.minerals):
                 continue
