@@ -96,7 +96,7 @@ def _replays(out: Path, quick: bool) -> Iterator[Figure]:
     untracked = sum("no tracker events" in each["reason"] for each in document["skipped"])
     note = f"{len(reviews)} reviewed, {untracked} with no tracker events, of {total}"
     yield Figure("replays answered", len(reviews) + untracked, "", "sc2", total, note=note)
-    yield Figure("the whole folder, all cores", wall, "s", "sc2", note=f"{cpu:.1f} CPU s")
+    yield Figure("the whole folder", cpu, "CPU s", "sc2", note=f"{wall:.1f} s by the clock")
     yield from _start_loops({file.name: review for file, review in reviews.items()})
     long = [file for file in reviews if reviews[file]["game_loops"] >= _HOUR / 3]
     for file in sorted(long, key=lambda file: -file.stat().st_size)[: 1 if quick else 2]:

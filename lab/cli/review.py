@@ -30,7 +30,8 @@ def review(
 ) -> None:
     """Show why games were won or lost: a verdict here, and a page for each."""
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=output.err, transient=True) as bar:
+    hidden = not output.err.is_terminal
+    with Progress(*columns, console=output.err, transient=True, disable=hidden) as bar:
         task = bar.add_task("Reviewing", total=None)
         batch = review_all(
             files,

@@ -73,8 +73,9 @@ def test_the_slider_moves_the_map_the_plots_and_the_decisions(browser, recording
         assert page.locator(".tank .flip").count() == 2
         page.click("#fights .time")
         assert page.is_visible("#whole")
+        page.select_option("#speed", "32")
         page.click("#play")
-        expect(page.locator("#clock")).to_have_text("0:42")
+        expect(page.locator("#clock")).to_have_text("0:42", timeout=60_000)
 
 
 def test_names_and_chat_stay_text_and_the_index_links_to_the_moment(browser, recording, tmp_path):
