@@ -21,6 +21,7 @@ from lab.sandbox.abilities.base import (
 from lab.sandbox.core.combat import aim, cease_fire, plane_against
 from lab.sandbox.core.state import Resource, Verb
 from lab.sandbox.core.support import needs_care
+from lab.sandbox.core.vision import sees
 from lab.sandbox.engine.game import Game, Unit
 
 GATHERS = {
@@ -84,10 +85,18 @@ class Attack(Plain):
             for shooter in game.contents_of(unit) if kind.bunker else [unit]:
                 if other:
                     aim(shooter, other)
+        elif other and _has_morphed_unseen(game, unit.owner, other):
+            return
         elif other and other.alive:
             self.order(game, unit, Verb.ATTACK if kind.armed else Verb.MOVE, target, queued)
         else:
             self.order(game, unit, Verb.ATTACK_MOVE, target._replace(unit=None), queued)
+
+
+def _has_morphed_unseen(game: Game, owner: int, structure: Unit) -> bool:
+    """The real game loses an attack order on the snapshot of such a structure."""
+    memory = structure.memory[owner]
+    return memory.known and memory.kind != structure.kind and not sees(game.core, owner, structure)
 
 
 class Gather(Plain):

@@ -46,6 +46,8 @@ class Build(Ability):
     def issue(self, game: Game, unit: Unit, target: Target, queued: bool) -> None:
         row = game.kind_row(unit.owner, self.places)
         kind = game.kind_at(row)
+        if kind.refinery and game.mishaps.random() < game.variants.lost_refinery_orders:
+            return
         if not kind.refinery:
             target = Target(*placement.snap(target.x, target.y, kind.half_width))
         order = self.order(game, unit, Verb.APPROACH, target, queued)

@@ -21,6 +21,7 @@ from lab.sandbox.core.support import construct, tend, tend_nearby
 from lab.sandbox.core.vision import sees
 
 IDLE = -1
+IDLE_LEASH = 10.0  # how far a unit with no orders chases
 FOLLOW_GAP = 0.4
 LAUNCH_RANGE, LEASH_RANGE = 8.0, 14.0
 # A builder that is stopped this close to its reach has still got there.
@@ -183,12 +184,16 @@ def act(game: Record, unit: Record) -> None:
         fights = _attack(game, unit, order, may_move)
     elif verb == IDLE or verb == Verb.HOLD or verb == Verb.PRODUCE:
         unit.planted |= verb == Verb.HOLD
-        may_move &= verb == IDLE
+        if unit.target == NOBODY or not unit.was_idle:
+            unit.post_x, unit.post_y = unit.x, unit.y
+        may_move &= verb == IDLE and length(unit.x - unit.post_x, unit.y - unit.post_y) < IDLE_LEASH
         if not kind.worker or verb == Verb.HOLD or unit.autocasts:
             fights = _unbidden(game, unit, may_move)
         else:
             cease_fire(unit)
     elif verb == Verb.ATTACK_MOVE or verb == Verb.PATROL:
+        if not may_move and unit.engaged:
+            unit.scan_loop = game.loop + 1  # it keeps its target, even a structure
         fights = _unbidden(game, unit, may_move)
         if not fights and may_move:
             _advance(game, unit, order)
@@ -200,6 +205,6 @@ def act(game: Record, unit: Record) -> None:
         fights = kind.fires_moving and acquire(game, unit, may_move)
         if not fights:
             cease_fire(unit)
-    unit.engaged = False
+    unit.engaged, unit.was_idle = False, verb == IDLE
     if fights and unit.target != NOBODY:
         engage(game, unit, may_move)

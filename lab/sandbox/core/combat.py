@@ -74,6 +74,7 @@ def aim(unit: Record, other: Record) -> None:
     """Changing target loses the wind-up."""
     if unit.target != other.slot or unit.target_tag != other.tag:
         unit.target, unit.target_tag, unit.winding = other.slot, other.tag, False
+        unit.on_target = False
 
 
 @helper
@@ -181,9 +182,12 @@ def engage(game: Record, unit: Record, may_move: bool) -> None:
         return
     unit.planted |= not (kind.flying or unit.walking)
     unit.stalled = 0
+    ready = unit.cooldown <= 0.0 and not unit.winding
+    if ready or unit.turned_by_walking or not unit.on_target:
+        unit.on_target = kind.turret or turn_to(game, unit, target.x, target.y)
     if unit.winding:
         unit.windup -= unit.haste
-    elif unit.cooldown <= 0.0 and (kind.turret or turn_to(game, unit, target.x, target.y)):
+    elif ready and unit.on_target:
         unit.winding, unit.windup = True, unit.cooldown + kind.weapons[plane].windup
     if unit.winding and unit.windup <= 0.0:
         _fire(game, unit, target, plane)

@@ -6,19 +6,21 @@ from bot.kernels import Record, helper
 from lab.sandbox.core.neighbours import find_bodies
 from lab.sandbox.core.space import length, shift
 
-LOOKOUT = 0.45
+LOOKOUT = 0.35
 TOLERATED_OVERLAP = 0.03
 STRONGEST_PUSH = 0.15
+YIELDING_OVERLAP = 0.12
+SIDESTEP = 0.6
 AIR_PUSH = 0.02
 SIDE_MEMORY_LOOPS = 12
-# A walker that has been stuck this long squeezes past friends.
+# A walker that has been stuck this long, with nobody ahead of it, squeezes past friends.
 SQUEEZE_LOOPS = 16
 LARGEST_CROWD = 6.0
 
 
 @helper
 def _is_obstacle(unit: Record, other: Record) -> bool:
-    return other.planted or other.owner != unit.owner
+    return (other.planted or other.owner != unit.owner) and other.alive and not other.ghosting
 
 
 @helper
@@ -38,6 +40,10 @@ def _obstacle_ahead(game: Record, unit: Record, count: int, dx: float, dy: float
 @helper
 def step_around(game: Record, unit: Record, dx: float, dy: float) -> bool:
     """Take a step, following the edge of any obstacle. Tells whether no wall was touched."""
+    queue = length(unit.queue_x, unit.queue_y)
+    if queue > 0.0:
+        into = max(dx * unit.queue_x + dy * unit.queue_y, 0.0) / (queue * max(queue, 1.0))
+        dx, dy = dx - unit.queue_x * into, dy - unit.queue_y * into
     if not unit.hemmed:
         return shift(game, unit, dx, dy)
     count, stride = find_bodies(game, unit, LOOKOUT), length(dx, dy)
@@ -72,8 +78,6 @@ def _notice_arrival(unit: Record, other: Record) -> None:
 @helper
 def _share_of_push(unit: Record, friend: Record) -> float:
     """The idle make way for walkers, and walkers for whoever is nearer their goal."""
-    if unit.walking and unit.stalled >= SQUEEZE_LOOPS:
-        return 0.0
     if unit.walking != friend.walking:
         return 0.15 if unit.walking else 0.85
     if unit.walking and unit.way_left != friend.way_left:
@@ -82,37 +86,58 @@ def _share_of_push(unit: Record, friend: Record) -> float:
 
 
 @helper
+def _queue_behind(unit: Record, friend: Record, dx: float, dy: float, overlap: float) -> None:
+    """A walker does not press into one who is ahead of it, or crowds would be crushed together.
+    The unit vector points away from the friend."""
+    ahead = dx * unit.heading_x + dy * unit.heading_y < 0.0
+    if ahead and unit.walking and friend.walking and friend.way_left < unit.way_left:
+        weight = min(overlap / YIELDING_OVERLAP, 1.0)
+        unit.queue_x -= dx * weight
+        unit.queue_y -= dy * weight
+
+
+@helper
+def _make_room(unit: Record, other: Record, overlap: float) -> None:
+    """Add to the push on a unit what one overlapping body asks of it."""
+    dx, dy = unit.x - other.x, unit.y - other.y
+    distance = unit.radius + other.radius - overlap
+    if distance < 1e-6:
+        dx, dy, distance = math.cos(unit.slot), math.sin(unit.slot), 1.0
+    dx, dy, push = dx / distance, dy / distance, overlap / 2
+    other.jostled |= not other.planted
+    if not _is_obstacle(unit, other):
+        push = overlap * _share_of_push(unit, other)
+        _queue_behind(unit, other, dx, dy, overlap)
+        if other.walking:
+            # Stepping aside, rather than ahead, lets the other one through.
+            aside = SIDESTEP if dy * other.heading_x - dx * other.heading_y > 0.0 else -SIDESTEP
+            unit.push_x -= other.heading_y * aside * push
+            unit.push_y += other.heading_x * aside * push
+    unit.push_x += dx * push
+    unit.push_y += dy * push
+
+
+@helper
 def jostle(game: Record, unit: Record) -> None:
     """Part a unit from those that it overlaps."""
     kind = game.kinds[unit.kind]
     unit.jostled = unit.hemmed = False
+    unit.push_x = unit.push_y = unit.queue_x = unit.queue_y = 0.0
     if unit.ghosting or not kind.collides or (kind.flying and unit.walking):
         return
-    push_x = push_y = 0.0
     for index in range(find_bodies(game, unit, 0.0 if kind.flying else LOOKOUT)):
         other = game.units[game.found[index]]
-        obstacle = _is_obstacle(unit, other)
-        unit.hemmed |= obstacle and not kind.flying
-        dx, dy = unit.x - other.x, unit.y - other.y
-        distance = length(dx, dy)
-        overlap = unit.radius + other.radius - distance
-        if overlap > -TOLERATED_OVERLAP and not kind.flying:
-            _notice_arrival(unit, other)
-        if overlap <= TOLERATED_OVERLAP:
-            continue
-        if distance < 1e-6:
-            dx, dy, distance = math.cos(unit.slot), math.sin(unit.slot), 1.0
-        other.jostled |= not other.planted
-        share = 0.5 if obstacle else _share_of_push(unit, other)
-        if other.walking and not obstacle:
-            # Stepping aside, rather than ahead, lets the other one through.
-            aside = 0.6 if dy * other.heading_x - dx * other.heading_y > 0.0 else -0.6
-            push_x -= other.heading_y * aside * overlap * share
-            push_y += other.heading_x * aside * overlap * share
-        push_x += dx / distance * overlap * share
-        push_y += dy / distance * overlap * share
-    push = length(push_x, push_y)
-    if push > 0.0 and not unit.planted:
+        if other.alive and not other.ghosting:
+            overlap = unit.radius + other.radius - length(unit.x - other.x, unit.y - other.y)
+            unit.hemmed |= _is_obstacle(unit, other) and not kind.flying
+            if overlap > -TOLERATED_OVERLAP and not kind.flying:
+                _notice_arrival(unit, other)
+            if overlap > TOLERATED_OVERLAP:
+                _make_room(unit, other, overlap)
+    push = length(unit.push_x, unit.push_y)
+    leads = unit.queue_x == 0.0 and not unit.hemmed
+    squeezes = unit.walking and unit.stalled >= SQUEEZE_LOOPS and leads
+    if push > 0.0 and not (unit.planted or squeezes):
         scale = min(1.0, (AIR_PUSH if kind.flying else STRONGEST_PUSH) / push)
-        shift(game, unit, push_x * scale, push_y * scale)
+        shift(game, unit, unit.push_x * scale, unit.push_y * scale)
         unit.jostled = True

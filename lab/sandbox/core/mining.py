@@ -17,7 +17,9 @@ TOUCH = 0.03
 WALL_TOUCH = 0.4
 NEXT_PATCH_RANGE = 10.0
 # Rather than wait longer than this, a worker tries another patch.
-LONGEST_WAIT = 36.0
+LONGEST_WAIT = 14.0
+# A worker that has waited for a patch takes this long to step up to it.
+HANDOVER_LOOPS = 3.0
 RETURN_AFTER_GATHER = 1  # each race's Return ability has the id after its Gather
 
 
@@ -132,6 +134,8 @@ def _take_turn(game: Record, unit: Record, patch: Record) -> None:
     unit.stage, unit.speed = Stage.WAITING, 0.0
     if occupant == NOBODY and patch.progress >= 1.0:
         unit.stage, unit.timer = Stage.HARVESTING, GAS_LOOPS if refinery else kind.harvest_loops
+        if not (arriving or refinery):
+            unit.timer += HANDOVER_LOOPS
         if kind.mule:
             patch.mule_miner = unit.slot
         else:

@@ -32,7 +32,7 @@ def _watch_progress(game: Record, unit: Record, top_speed: float) -> None:
     unit.walked += 1
     if unit.walked % PROGRESS_LOOPS == 0:
         covered = length(unit.x - unit.mark_x, unit.y - unit.mark_y)
-        stuck = covered < 0.15 * PROGRESS_LOOPS * min(top_speed, unit.speed)
+        stuck = unit.speed > 0.0 and covered < 0.15 * PROGRESS_LOOPS * min(top_speed, unit.speed)
         unit.stalled = unit.stalled + PROGRESS_LOOPS if stuck else 0
         if stuck:
             unit.replan_loop = game.loop
@@ -48,7 +48,11 @@ def _pick_speed(game: Record, unit: Record, dx: float, dy: float, braking_room: 
     if kind.acceleration >= top:
         unit.speed = top
     else:
-        kept = unit.speed * max(dx * unit.heading_x + dy * unit.heading_y, 0.0)
+        alignment = dx * unit.heading_x + dy * unit.heading_y
+        kept = unit.speed * alignment if unit.speed > 0.0 else unit.speed
+        if alignment < 0.0 and not kind.flying:
+            # A speed below zero counts the loops that turning round takes.
+            kept = -kind.acceleration * math.acos(max(alignment, -1.0)) / kind.turn_rate
         stoppable = math.sqrt(2.0 * kind.acceleration * braking_room)
         unit.speed = min(kept + kind.acceleration, top, max(stoppable, kind.acceleration))
     unit.heading_x, unit.heading_y = dx, dy
@@ -77,7 +81,7 @@ def travel(game: Record, unit: Record, x: float, y: float, spare: float, room: f
         return True
     _watch_progress(game, unit, _pick_speed(game, unit, dx / distance, dy / distance, room))
     unit.walking = unit.jostled = unit.turned_by_walking = True
-    stride = min(unit.speed, distance)
+    stride = min(max(unit.speed, 0.0), distance)
     return step_around(game, unit, unit.heading_x * stride, unit.heading_y * stride)
 
 

@@ -16,7 +16,7 @@ def file_units(game: Record) -> None:
     for index in range(game.filed_count):
         game.body_buckets[game.filed_bodies[index]] = NOBODY
         game.target_buckets[game.filed_targets[index]] = NOBODY
-    count = 0
+    count, game.widest_body = 0, 0.0
     for index in range(game.actor_count):
         unit = game.units[game.actors[index]]
         if unit.alive and unit.inside == NOBODY:
@@ -26,7 +26,10 @@ def file_units(game: Record) -> None:
             game.filed_targets[count] = bucket
             bucket = _bucket(unit.x, unit.y, BODY_BUCKET) * 2 + kind.flying
             if kind.collides:
-                unit.next_body, game.body_buckets[bucket] = game.body_buckets[bucket], unit.slot
+                body = game.bodies[unit.slot]
+                body.x, body.y, body.radius = unit.x, unit.y, unit.radius
+                body.next, game.body_buckets[bucket] = game.body_buckets[bucket], unit.slot
+                game.widest_body = max(game.widest_body, unit.radius)
             game.filed_bodies[count] = bucket
             count += 1
     game.filed_count = count
@@ -54,7 +57,8 @@ def find_owned(game: Record, owner: int, x: float, y: float, reach: float, count
 @helper
 def find_bodies(game: Record, unit: Record, margin: float) -> int:
     """List in `game.found` the bodies that come within a margin of this one."""
-    wide, last = unit.radius + margin + 1.0, SIDE // BODY_BUCKET - 1
+    reach = unit.radius + margin
+    wide, last = reach + game.widest_body, SIDE // BODY_BUCKET - 1
     x, y, layer = unit.x, unit.y, game.kinds[unit.kind].flying
     left, right = max(int(x - wide) // BODY_BUCKET, 0), min(int(x + wide) // BODY_BUCKET, last)
     bottom, top = max(int(y - wide) // BODY_BUCKET, 0), min(int(y + wide) // BODY_BUCKET, last)
@@ -63,11 +67,9 @@ def find_bodies(game: Record, unit: Record, margin: float) -> int:
         for column in range(left, right + 1):
             slot = game.body_buckets[(row * (last + 1) + column) * 2 + layer]
             while slot != NOBODY:
-                other = game.units[slot]
-                limit = unit.radius + other.radius + margin
-                near = (other.x - x) ** 2 + (other.y - y) ** 2 < limit * limit
-                if near and slot != unit.slot and other.alive and not other.ghosting:
-                    game.found[count] = slot
-                    count += 1
-                slot = other.next_body
+                body = game.bodies[slot]
+                limit = reach + body.radius
+                game.found[count] = slot
+                count += (body.x - x) ** 2 + (body.y - y) ** 2 < limit * limit and slot != unit.slot
+                slot = body.next
     return count

@@ -102,7 +102,8 @@ def shift(game: Record, unit: Record, dx: float, dy: float) -> bool:
                         y += away_y * (kind.girth / distance - 1.0)
         if not fits(game, kind, x, y):
             return False
-    unit.x, unit.y = x, y
+    body = game.bodies[unit.slot]
+    unit.x, unit.y, body.x, body.y = x, y, x, y
     return x == wanted_x and y == wanted_y
 
 

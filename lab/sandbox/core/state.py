@@ -124,8 +124,8 @@ UNIT = struct(
     flags="""alive walking planted ghosting jostled hemmed crowded_out direct at_dead_end
         turned_by_walking winding engaged self_building unpowered hallucination holds_fire autocasts
         stunned silenced disarmed blinded cloaked revealed sheltered lifted beaming rich_load
-        shrouded""",
-    ints="""kind owner slot inside next_body next_target order_count target target_tag buffs
+        shrouded on_target was_idle""",
+    ints="""kind owner slot inside next_target order_count target target_tag buffs
         tag buffs_change hurt_loop fired_loop provoker scan_loop ready_loop tended_loop
         replan_loop planned_version walked stalled lingered side_until side_locked
         stage carrying load patch miner mule_miner waiter contents link parent add_on
@@ -133,7 +133,8 @@ UNIT = struct(
     floats="""x y radius progress health shields energy cooldown windup speed heading_x heading_y
         pace haste work extra_armor ranged_armor life_rate energy_rate armored_bonus barrier
         facing goal_x goal_y way_x way_y way_left planned_x planned_y mark_x mark_y
-        rest_x rest_y side aim_x aim_y timer extra_supply""",
+        rest_x rest_y side aim_x aim_y post_x post_y
+        push_x push_y queue_x queue_y timer extra_supply""",
     eye=EYE,
     memory=(MEMORY, 3),
     rallies=(RALLY, 2),
@@ -141,6 +142,8 @@ UNIT = struct(
     orders=(ORDER, MAX_ORDERS),
 )
 
+# What a search for neighbours reads of a unit, kept together so that a crowd stays in the cache.
+BODY = struct(ints="next", floats="x y radius")
 MISSILE = struct(ints="kind plane owner source target tag", floats="x y")
 EVENT = struct(ints="what slot other")
 FIELD = struct(ints="mover version goal used", cost=(np.uint16, CELLS))
@@ -164,12 +167,13 @@ GAME = struct(
         shows_refinery_wait""",
     ints="""loop slot_count actor_count filed_count missile_count event_count
         walls_version searches""",
-    floats="left bottom right top",
+    floats="left bottom right top widest_body",
     rng=(np.int64, 1),
     players=(PLAYER, 3),
     kinds=(KIND, MAX_KINDS),
     buffs=(BUFF, MAX_BUFFS),
     units=(UNIT, MAX_UNITS),
+    bodies=(BODY, MAX_UNITS),
     actors=(np.int64, MAX_UNITS),
     missiles=(MISSILE, MAX_MISSILES),
     events=(EVENT, MAX_EVENTS),
@@ -182,7 +186,7 @@ GAME = struct(
     # The last field is kept for queries, which must leave the game as it was.
     fields=(FIELD, FIELDS + 1),
     frontier=(np.int64, CELLS),
-    found=(np.int64, MAX_UNITS),
+    found=(np.int64, MAX_UNITS + 1),
     filed_bodies=(np.int64, MAX_UNITS),
     filed_targets=(np.int64, MAX_UNITS),
     body_buckets=(np.int64, 2 * (SIDE // BODY_BUCKET) ** 2),

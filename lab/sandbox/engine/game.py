@@ -63,6 +63,7 @@ class Game:
         self.map, self.variants = game_map, variants
         self.rules = kinds.catalogue_for(variants.starting_workers)
         self.random = random.Random(seed)
+        self.mishaps = random.Random(f"mishaps {seed}")
         self.memory = np.zeros(1, GAME)
         self.core: Any = _CORE.from_buffer(self.memory)
         self.players = list(self.core.players)

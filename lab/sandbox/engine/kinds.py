@@ -24,7 +24,12 @@ NEUTRALS = {
         U[row["type"]].value,
         row["name"],
         attributes=tuple(Attribute[name] for name in row["attributes"].split()),
+        race=Race[row["race"] or "NoRace"],
+        ability=int(row["ability"] or 0),
+        unit_alias=U[row["alias"]].value if row["alias"] else 0,
         armor=float(row["armor"] or 0),
+        speed=float(row["speed"] or 0),
+        sight=float(row["sight"] or 0),
         health=float(row["health"]),
     )
     for row in tables.rows("neutrals")
@@ -197,5 +202,5 @@ def _neutral(type_id: int) -> dict[str, Any]:
     elif kind == maps.Kind.GEYSER:
         values |= {"resource": Resource.GAS, "half_width": 1.5, "half_height": 1.5, "radius": 1.5}
     elif kind == maps.Kind.WATCHTOWER:
-        values |= {"tower": True, "overlooks": True, "sight": 22.0}
+        values |= {"tower": True, "overlooks": True, "sight": facts.sight}
     return values

@@ -112,6 +112,8 @@ def vanish(game: Game, unit: Unit) -> None:
             game.sides[owner].deaths.append(unit.tag)
             unit.memory[owner].known = False
             game.players[owner].memory_version += kind.remembered
+        elif game.variants.reports_deaths_in_fog:
+            game.sides[owner].deaths.append(unit.tag)
     if _is_bought(game, unit) and unit.progress >= 1.0:
         score.note_gone(game, unit)
     game.release(unit)

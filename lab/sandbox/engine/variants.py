@@ -18,6 +18,10 @@ class Variants:
     parks_when_supply_blocked: bool = False  # or refuses an order on an empty queue
     lists_covered_geysers: bool = True
     tags_unfinished_add_ons: bool = False
+    paths_into_structures: bool = False  # or a path query that ends inside one gives 0
+    reports_deaths_in_fog: bool = False
+    lists_patched_weapons: bool = False  # the battlecruiser's and the oracle's, as AIE maps do
+    lost_refinery_orders: float = 0.0  # the share that are accepted and then do nothing
     starting_workers: int = 12  # never drawn: 8 is another patch, which a caller asks for
 
 
@@ -35,5 +39,9 @@ def draw(seed: int, fixed: Mapping[str, Any]) -> Variants:
         parks_when_supply_blocked=flip(),
         lists_covered_geysers=flip(),
         tags_unfinished_add_ons=flip(),
+        paths_into_structures=flip(),
+        reports_deaths_in_fog=flip(),
+        lists_patched_weapons=flip(),
+        lost_refinery_orders=0.05 * flip(),
     )
     return replace(drawn, **fixed)

@@ -13,7 +13,7 @@ from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
 
 from bot.rules.catalogue import Catalogue
-from bot.rules.facts import UnitType, Weapon
+from bot.rules.facts import Role, UnitType, Weapon
 from lab.sandbox.abilities.base import LISTED
 from lab.sandbox.engine.kinds import NEUTRALS
 
@@ -35,7 +35,7 @@ def _ability(ability: AbilityId) -> data.AbilityData:
         ability_id=ability.value,
         friendly_name=_title(ability.name),
         remaps_to_ability_id=generic.value if generic else None,
-        available=row is not None,
+        available=bool(row and not row["withdrawn"]),
     )
     if row:
         message.link_name, message.link_index = row["link"], int(row["index"] or 0)
@@ -59,7 +59,8 @@ def _weapon(weapon: Weapon) -> data.Weapon:
     )
 
 
-def _unit(unit: UnitType) -> data.UnitTypeData:
+def _unit(unit: UnitType, patched: bool) -> data.UnitTypeData:
+    patched_in = patched and unit.name in ("Battlecruiser", "Oracle")
     optional: dict[str, Any] = {
         "cargo_size": unit.cargo_size,
         "food_required": unit.supply,
@@ -70,7 +71,7 @@ def _unit(unit: UnitType) -> data.UnitTypeData:
         "tech_requirement": unit.requires,
         "require_attached": unit.requires_attached,
         "has_minerals": "MineralField" in unit.name,
-        "has_vespene": "Geyser" in unit.name,
+        "has_vespene": "Geyser" in unit.name or unit.role == Role.GAS,
     }
     return data.UnitTypeData(
         unit_id=unit.id,
@@ -84,7 +85,9 @@ def _unit(unit: UnitType) -> data.UnitTypeData:
         attributes=[_wire(attribute) for attribute in unit.attributes],
         movement_speed=unit.speed,
         armor=unit.armor,
-        weapons=[_weapon(weapon) for weapon in unit.weapons if weapon.source == "api"],
+        weapons=[
+            _weapon(weapon) for weapon in unit.weapons if weapon.source == "api" or patched_in
+        ],
         **{field: value for field, value in optional.items() if value},
     )
 
@@ -104,12 +107,15 @@ def _upgrade(rules: Catalogue, upgrade: UpgradeId) -> data.UpgradeData:
 
 
 @cache
-def game_data(rules: Catalogue) -> bytes:
+def game_data(rules: Catalogue, patched_weapons: bool) -> bytes:
     """Every id that burnysc2 knows is listed; those that are not modelled have only a name."""
     units = {**NEUTRALS, **rules.units}
     return api.ResponseData(
         abilities=[_ability(ability) for ability in AbilityId],
-        units=[_unit(units.get(u.value) or UnitType(u.value, _title(u.name))) for u in UnitTypeId],
+        units=[
+            _unit(units.get(u.value) or UnitType(u.value, _title(u.name)), patched_weapons)
+            for u in UnitTypeId
+        ],
         upgrades=[_upgrade(rules, upgrade) for upgrade in UpgradeId],
         buffs=[data.BuffData(buff_id=buff.value, name=_title(buff.name)) for buff in BuffId],
         effects=[data.EffectData(effect_id=e.value, name=_title(e.name)) for e in EffectId],

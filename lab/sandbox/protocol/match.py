@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from s2clientprotocol import sc2api_pb2 as api
@@ -18,6 +18,7 @@ from lab.sandbox.engine.simulation import Simulation
 from lab.sandbox.maps import GameMap
 from lab.sandbox.protocol.view import View
 
+REALTIME_DELAY = 3  # loops
 _ABILITY_NAMES = {ability.value: ability.name for ability in AbilityId}
 _FULL_CHEAT = round(1200 * LOOPS_PER_NORMAL_SECOND)
 _INCOMES = {
@@ -64,7 +65,10 @@ class Match:
     ) -> None:
         self.request, self.map, self._spawns = request, game_map, spawns
         self.seed = request.random_seed if request.HasField("random_seed") else secrets.randbits(31)
-        self.variants = variants.draw(self.seed, fixed_variants)
+        drawn = variants.draw(self.seed, fixed_variants)
+        self.variants = replace(
+            drawn, order_delay=drawn.order_delay + REALTIME_DELAY * request.realtime
+        )
         self.seats = [
             Seat(owner, setup, plays_computers or setup.type != api.Computer)
             for owner, setup in enumerate(request.player_setup, 1)

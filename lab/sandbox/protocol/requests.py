@@ -135,7 +135,8 @@ def _distance(view: View, request: query.RequestQueryPathing) -> float:
         start, mover = (unit.x, unit.y), game.kind(unit).mover
         if game.kind(unit).flying:
             return math.dist(start, end)
-    if not view.walkable()[int(end[1]), int(end[0])]:
+    ground = game.map.pathable if game.variants.paths_into_structures else view.walkable()
+    if not ground[int(end[1]), int(end[0])]:
         return 0.0
     return path_length(game.memory, int(mover), *start, *end)
 

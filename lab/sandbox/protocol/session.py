@@ -121,7 +121,8 @@ class Session:
         return api.ResponseQuit()
 
     async def on_data(self, request: Any) -> Pieces:
-        return [game_data(self._seated()[2].game.rules)]
+        game = self._seated()[2].game
+        return [game_data(game.rules, game.variants.lists_patched_weapons)]
 
     async def on_game_info(self, request: Any) -> Pieces:
         return [self._seated()[2].game_info()]
