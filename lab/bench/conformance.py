@@ -67,8 +67,20 @@ def run(quick: bool) -> Iterator[Figure]:
     }
     seeds = range(1 if quick else 4)
     for name, cases in CASES.items():
-        counts, problems = zip(*(_passed_cases(name, s, **places[name]) for s in seeds), strict=True)
+        counts, problems = zip(
+            *(_passed_cases(name, s, **places[name]) for s in seeds), strict=True
+        )
         note = "; ".join(filter(None, problems))
-        clean = sum(count == cases and not problem for count, problem in zip(counts, problems, strict=True))
-        yield Figure(f"{name}: cases passed, worst seed", min(counts), f"of {cases}", at_least=cases)
-        yield Figure(f"{name}: runs that ended cleanly", clean, f"of {len(seeds)}", at_least=len(seeds), note=note)
+        clean = sum(
+            count == cases and not problem for count, problem in zip(counts, problems, strict=True)
+        )
+        yield Figure(
+            f"{name}: cases passed, worst seed", min(counts), f"of {cases}", at_least=cases
+        )
+        yield Figure(
+            f"{name}: runs that ended cleanly",
+            clean,
+            f"of {len(seeds)}",
+            at_least=len(seeds),
+            note=note,
+        )

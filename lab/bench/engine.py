@@ -61,7 +61,9 @@ def battles(count: int, seed: int) -> float:
         fights = [_deploy(stage, ({U.MARINE: 27}, {U.MARINE: 30}), place) for place in places]
         for place, tags in zip(places, fights, strict=True):
             _charge(stage, tags, place)
-        return _fight(stage, [[tag for tags in fights for tag in tags[side]] for side in (0, 1)], 0.25)
+        return _fight(
+            stage, [[tag for tags in fights for tag in tags[side]] for side in (0, 1)], 0.25
+        )
 
 
 def crowd(size: int, seed: int) -> float:
@@ -110,11 +112,20 @@ def run(quick: bool) -> Iterator[Figure]:
     yield Figure("27 marines against 30", speed, "loops/s", at_least=50_000)
     yield Figure("200 supply against 200", median(map(maxed, seeds)), "loops/s", at_least=5000)
     costs = [
-        _unit_cost(f"{57 * n} units in {n} battles", 57 * n, median(battles(n, s) for s in seeds[:3]))
+        _unit_cost(
+            f"{57 * n} units in {n} battles", 57 * n, median(battles(n, s) for s in seeds[:3])
+        )
         for n in BATTLE_COUNTS
     ]
     yield from costs
-    yield Figure("a unit's cost, most battles over fewest", costs[-1].value / costs[0].value, "x", at_most=1.5)
+    yield Figure(
+        "a unit's cost, most battles over fewest",
+        costs[-1].value / costs[0].value,
+        "x",
+        at_most=1.5,
+    )
     for size in CROWDS:
-        yield _unit_cost(f"{size} units in one battle", size, median(crowd(size, s) for s in seeds[:3]))
+        yield _unit_cost(
+            f"{size} units in one battle", size, median(crowd(size, s) for s in seeds[:3])
+        )
     yield Figure("an observation and the game info", step_cost(), "ms", at_most=1)
