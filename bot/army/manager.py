@@ -28,6 +28,7 @@ from bot.world.units import distances
 _DECIDE_EVERY = 12  # loops
 _BODY_LINK, _BODY_REACH = 9.0, 24.0
 _HOME = 18.0
+_WITHIN_CALL = 55.0  # units on the attack turn back for an intrusion this near
 _ONE_SCOUT = 30.0  # its worth
 _RECALL_FROM = 0.3  # intruders worth this share of the main army bring it home
 
@@ -85,12 +86,17 @@ class ArmyManager:
         recalled = self._needed_at_home(world, intrusions, body, free)
         if len(body):
             self._offence.decide(world, own.take(body), reading, recalled)
+        away = body if self._offence.attacking else body[:0]
+        for intrusion in intrusions:
+            away = away[distances(own, intrusion.place)[away] > _WITHIN_CALL]
+        free[away] = False
+        answer = self._defence.answer(world, intrusions, free, workers)
+        squads += answer.squads
+        free[away] = True
+        body = body[free[body]]
         if self._offence.attacking and len(body):
             free[body] = False
             squads += self._attack(world, body)
-        answer = self._defence.answer(world, intrusions, free, workers)
-        squads += answer.squads
-        if self._offence.attacking and len(body):
             squads += self._waves.step(world, free, self._heart(world, body))
         elif free.any():
             squads.append(self._go_home(world, np.flatnonzero(free)))

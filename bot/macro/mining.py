@@ -34,10 +34,13 @@ class Miners:
         self.source_of: dict[int, Source] = {}
         self._last_seen: dict[int, int] = {}
         self._sources: list[Source] = []
+        self._jobless: list[int] = []
         self._review_due = 0
 
     def take(self, world: World, near: Point) -> int | None:
         """Give up the worker that is least missed for a job at this place."""
+        if self._jobless:
+            return self._jobless.pop()
         tags = [tag for tag in self.source_of if tag in world.row_of]
         if not tags:
             return None
@@ -65,12 +68,14 @@ class Miners:
             self._review_due = world.loop + _REVIEW_EVERY
             self._review(world, workers, unsafe)
         idle = [tag for tag in workers if tag not in self.source_of and tag not in busy]
+        self._jobless = [] if self._sources else idle
         if not self._sources or not (idle or due):
             return
         load = Counter(self.source_of.values())
         idle += self._balance_gas(world, load, on_gas, idle)
         idle += self._surplus(world, load)
         self._place(world, load, idle)
+        self._jobless = [tag for tag in idle if tag not in self.source_of]
 
     def _review(self, world: World, workers: list[int], unsafe: list[Point]) -> None:
         self._sources = _sources(world, unsafe) or _sources(world, [])

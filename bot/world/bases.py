@@ -15,7 +15,8 @@ _CLUSTER_LINK = 8.5
 _SAME_LEVEL = 10  # height bytes; a cliff is 16
 _MINERAL_CLEARANCE, _GEYSER_CLEARANCE = 6.0, 7.0
 _MINING_REACH = 10.0
-_LEAST_PATCHES = 4
+_LEAST_PATCHES, _MOST_PATCHES = 4, 9
+_TOUCHING = 2.3
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,7 @@ class Base:
 
 def find_bases(terrain: Terrain, neutrals: Neutrals, starts: list[Point]) -> list[Base]:
     """One base for each start, and for each cluster of resources that has room for a hall."""
-    walls = [kind for kind, name in neutrals.names.items() if name == "MineralField450"]
-    minerals = neutrals.minerals.compress(~np.isin(neutrals.minerals["type"], walls))
+    minerals = neutrals.minerals.compress(~_in_walls(neutrals))
     resources = np.concatenate([minerals, neutrals.geysers])
     is_geyser = np.arange(len(resources)) >= len(minerals)
     levels = terrain.height[resources["y"].astype(int), resources["x"].astype(int)].astype(int)
@@ -51,6 +51,14 @@ def find_bases(terrain: Terrain, neutrals: Neutrals, starts: list[Point]) -> lis
     return [
         base for base in bases if base.position in starts or len(base.minerals) >= _LEAST_PATCHES
     ]
+
+
+def _in_walls(neutrals: Neutrals) -> np.ndarray:
+    """Patches that are there to block a path: the thin kind, or more touching than a base has."""
+    patches = neutrals.minerals
+    thin = [kind for kind, name in neutrals.names.items() if name == "MineralField450"]
+    _, runs = connected_components(gaps(patches, patches) < _TOUCHING)
+    return np.isin(patches["type"], thin) | (np.bincount(runs)[runs] > _MOST_PATCHES)
 
 
 def _hall_spot(

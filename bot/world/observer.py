@@ -101,8 +101,9 @@ class Observer:
         self._neutrals_due = loop + _NEUTRALS_FRESH_FOR
         if len(self._neutrals.rocks) != self._rocks:
             self._rocks = len(self._neutrals.rocks)
-            walkable = self._terrain.walkable
-            self._paths = Paths(walkable & ~self._neutrals.covered(walkable.shape))
+            covered = self._neutrals.covered(self._terrain.walkable.shape)
+            self._terrain = self._terrain.uncovered(covered)
+            self._paths = Paths(self._terrain.walkable & ~covered)
 
     def _start(self, own: Units) -> Point:
         halls = np.flatnonzero(own["role"] == Role.TOWN_HALL)

@@ -1,6 +1,6 @@
 """The map's grids. All are indexed [y, x]."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -12,6 +12,7 @@ from bot.world.units import Point
 
 Cells = Annotated[np.ndarray, Array(np.uint8, 2)]
 VISIBLE = 2  # in the visibility grid
+_CLIFF = 16  # height bytes between levels
 
 
 def grid(image: Any) -> Cells:
@@ -53,10 +54,17 @@ class Terrain:
             playable=(area.p0.x, area.p0.y, area.p1.x, area.p1.y),
         )
 
+    def uncovered(self, covered: np.ndarray) -> "Terrain":
+        """With the ground under rocks, which the game's grid hides where it is not buildable."""
+        return replace(self, walkable=self.walkable | (covered & (self._relief < _CLIFF)))
+
     @cached_property
     def ramps(self) -> np.ndarray:
-        sloped = ndimage.maximum_filter(self.height, 3) != ndimage.minimum_filter(self.height, 3)
-        return self.walkable & ~self.buildable & sloped
+        return self.walkable & ~self.buildable & (self._relief > 0)
+
+    @cached_property
+    def _relief(self) -> np.ndarray:
+        return ndimage.maximum_filter(self.height, 3) - ndimage.minimum_filter(self.height, 3)
 
     @property
     def middle(self) -> Point:

@@ -223,9 +223,7 @@ def without_resources(ground):
         without_room_for_halls,
         without_ramps,
         with_a_ragged_ramp,
-        pytest.param(
-            without_resources, marks=pytest.mark.xfail(strict=True, reason="only miners build")
-        ),
+        without_resources,
     ],
 )
 def test_an_odd_map_is_played(change):
@@ -235,7 +233,6 @@ def test_an_odd_map_is_played(change):
     assert (bot.errors, finished(bot.world, U.BARRACKS)) == (0, 1)
 
 
-@pytest.mark.xfail(strict=True, reason="rocks are taken for terrain")
 def test_a_ramp_that_rocks_block_is_known_and_opens_when_they_fall():
     ground = maps.load(maps.DEFAULT)
     staging = Staging(spawns=(0, 1))
@@ -260,7 +257,6 @@ def test_a_ramp_that_rocks_block_is_known_and_opens_when_they_fall():
     assert (bot.errors, ways_out[0], ways_out[-1]) == (0, False, True)
 
 
-@pytest.mark.xfail(strict=True, reason="the gold walls are taken for bases")
 def test_bases_beside_a_mineral_wall(real_data):
     [file] = real_data.glob("maps_revealed/Torches*")
     world = first_world(file)
