@@ -16,6 +16,7 @@ from bot.rules.tech import ADD_ONS, RECIPES, Item, Price, price
 from bot.world import World
 
 _ITEMS_CONSIDERED = 20
+_EARLIEST = 48  # loops before its planned start
 _ADD_ON_ABILITIES = {RECIPES[add_on].ability.value for add_on in ADD_ONS}
 _ADD_ON_RETRY = 200  # loops
 _LEAST_INCOME = 0.01  # a loop, so that waits stay finite
@@ -69,7 +70,8 @@ class Executor:
             allowed = all(map(makers.has, recipe.needs))
             maker = count = 0
             if isinstance(item, U) and recipe.maker == U.SCV:
-                wait = wait if allowed else max(wait, due_in, 1)
+                # A later plan may drop what is not yet due, so it is not built early.
+                wait = max(wait, due_in - _EARLIEST) if allowed else max(wait, due_in, 1)
                 begun = self.construction.advance(world, miners, item, wait, orders)
             else:
                 if allowed and not wait and cost.supply <= max(supply, 0) and item not in full:

@@ -18,6 +18,9 @@ _MINUTES = (0, 2, 3, 4, 6, 8, 10, 12, 15)
 _USUAL_ARMY = (0, 50, 250, 600, 1800, 3500, 5600, 7000, 8000)
 _ALL_IN_ARMY = (0, 200, 650, 1150, 2300, 3700, 5600, 7000, 8000)
 _LOSSES_REPLACED_IN = loops(150)
+_SHOWS_PACE_FROM = 500.0  # the usual army value, below which one unit would skew the pace
+_FASTEST_PACE = 1.6
+_LEAST_UNSEEN = 0.4  # of the usual army, however much we have killed
 _USUAL_MIX = {
     Race.Terran: {U.MARINE: 0.55, U.MARAUDER: 0.2, U.SIEGETANK: 0.25},
     Race.Protoss: {U.ZEALOT: 0.3, U.STALKER: 0.5, U.IMMORTAL: 0.2},
@@ -33,9 +36,8 @@ WARNING = loops(40)  # about the time that an army takes to cross a map
 
 @dataclass(frozen=True)
 class Reading:
-    army: Units  # what we have seen, and a guess at the rest
+    army: Units  # what we have seen, and a guess at the rest by the time that the armies meet
     army_value: float
-    army_value_soon: float  # by the time that it could be at our door
     rush: str  # what gave an early attack away; empty if nothing has
     cloak: bool
     air: bool
@@ -49,6 +51,7 @@ class Intel:
         self._watch = RushWatch()
         self._cloak = self._air = False
         self._strangers = 0
+        self._pace = 1.0  # how much faster than usual this enemy has shown it can build
 
     def count_losses(self, world: World) -> None:
         """Deaths are reported once, so this runs in every step."""
@@ -72,12 +75,15 @@ class Intel:
 
         curve = _ALL_IN_ARMY if rush else _USUAL_ARMY
         now, soon = np.interp([minute, minute + WARNING / loops(60)], _MINUTES, curve).tolist()
-        unseen = max(now - self._losses - sum(values.values()), 0.0)
+        in_sight = sum(values.values())
+        if now > _SHOWS_PACE_FROM:
+            self._pace = min(max(self._pace, (in_sight + self._losses) / now), _FASTEST_PACE)
+        unseen = self._pace * now - self._losses - in_sight
+        unseen = max(unseen, 0.0) + self._pace * (soon - now)
+        if not rush:
+            unseen = max(unseen, _LEAST_UNSEEN * now - in_sight)
         army = joined(seen, _guess(world, seen, unseen))
-        total = sum(values.values()) + unseen
-        return Reading(
-            army, total, total + soon - now, rush, self._cloak, self._air, self._strangers
-        )
+        return Reading(army, in_sight + unseen, rush, self._cloak, self._air, self._strangers)
 
 
 def _guess(world: World, seen: Units, value: float) -> Units:

@@ -61,7 +61,7 @@ class Strategist:
             sheltered = world.own["cargo"].sum() * world.catalogue.unit(U.MARINE).minerals
             if army.sum() + sheltered < _RUSH_HELD_AT:
                 bases = max(len(world.halls), 1)
-        threat = self.reading.army_value_soon * (1.0 if self.reading.rush else self._config.caution)
+        threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
         return ProductionGoal(
             mix=self._counters.mix(world, self.reading),
             wanted=wanted,

@@ -52,8 +52,10 @@ class RushWatch:
         if (known["role"] == Role.TOWN_HALL).sum() > 1:
             return ""
         toured = self._untoured.sum() < (1 - _TOURED) * self._main_size
-        if toured and not of_kind(known, _ARMY_BUILDINGS).any():
-            return "no army building in their main base"
+        if not of_kind(known, _ARMY_BUILDINGS).any():
+            # A proxy needs a depot or a pylon first, and a Zerg has nothing to hide one with.
+            supplied = of_kind(known, (U.SUPPLYDEPOT, U.PYLON)).any()
+            return "no army building in their main base" if toured and supplied else ""
         if of_kind(known, _ALL_IN_BUILDINGS).sum() > (world.enemy_race != Race.Zerg):
             return "army buildings before an expansion"
         overdue = world.loop > _EXPANDED_BY.get(world.enemy_race, _WATCH_UNTIL)

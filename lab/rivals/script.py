@@ -35,7 +35,7 @@ _STEPS = [(supply, wishlist.parse(totals)) for supply, totals in _BUILD.items()]
 _MADE_BY = {recipe.ability.value: item for item, recipe in RECIPES.items()}
 _RICH = 700  # minerals in the bank that call for another barracks
 _GAS_TO_SPARE = 500
-_SOON = 60  # loops; the executor sends builders ahead for what it can soon pay for
+_SOON = 40  # loops; the executor sends builders ahead for what it can soon pay for
 
 
 class ScriptedBuild:
