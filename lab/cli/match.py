@@ -48,19 +48,25 @@ def match(
         typer.Option(
             min=1,
             max=GAMES_LIMIT,
+            metavar="N",
             help=f"Seeds played, from each --seed up. 1 with --seed, else {DEFAULT_GAMES}.",
         ),
     ] = None,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="One for each core by default.")
+        int | None, typer.Option(min=1, metavar="N", help="One for each core by default.")
     ] = None,
-    scheduler: Annotated[str | None, typer.Option(help="Play on this Dask cluster.")] = None,
-    timeout: Annotated[float, typer.Option(min=1, help="Real seconds for one game.")] = 7200,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="For one game.")] = 7200,
     fresh: Annotated[bool, typer.Option("--fresh", help="Play saved games again.")] = False,
     min_win_rate: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Exit 1 below this, such as 0.9.")
+        float | None,
+        typer.Option(min=0, max=1, metavar="RATE", help="Exit 1 below this, such as 0.9."),
     ] = None,
-    junit: Annotated[Path | None, typer.Option(help="Write JUnit XML here.")] = None,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write JUnit XML here.")
+    ] = None,
     as_json: output.Json = False,
 ) -> None:
     """Play opponents x maps x seeds, and print win rates. A stopped match resumes.

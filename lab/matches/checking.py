@@ -29,7 +29,7 @@ def checked(spec: GameSpec) -> GameSpec:
     if spec.config:
         config.load(Path(spec.config).expanduser())
     engine = _engine(spec)
-    return replace(
+    exact = replace(
         spec,
         engine=engine,
         map=str(_map_file(engine, spec.map).absolute()),
@@ -39,6 +39,7 @@ def checked(spec: GameSpec) -> GameSpec:
         opponent=rivals.resolve_opponent(spec.opponent) if spec.opponent else None,
         config=spec.config and str(Path(spec.config).expanduser().absolute()),
     )
+    return rivals.without_unused_options(exact)
 
 
 def _engine(spec: GameSpec) -> str:

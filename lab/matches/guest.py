@@ -20,7 +20,6 @@ def main() -> None:
     """Arguments: SEED FILE:CLASS RACE URL START_PORT REALTIME, or SEED run.py ARGUMENTS..."""
     tether()
     seed, target, *arguments = sys.argv[1:]
-    del sys.path[0]
     random.seed(int(seed))
     if target.endswith(".py"):
         _make_room(Path.cwd())
@@ -89,7 +88,7 @@ def _import(file: Path) -> Any:
 def _make_room(*folders: Path) -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] in _OUR_PACKAGES]:
         del sys.modules[name]
-    sys.path[:0] = map(str, folders)
+    sys.path[:1] = map(str, folders)  # in place of the project's root
     # A folder with no __init__.py would lose to our installed package of the same name.
     for name in _OUR_PACKAGES:
         own = next((folder / name for folder in folders if any(folder.glob(f"{name}/*.py"))), None)

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from loguru import logger
 from sc2.client import Client
 from sc2.controller import Controller
 from sc2.data import CreateGameError, Race, Result
@@ -154,16 +155,20 @@ class Host:
         while not (await asyncio.wait([ours], timeout=TICK_SECONDS))[0]:
             seen, still = self.loop, still + TICK_SECONDS if self.loop == seen else 0.0
             tick(seen)
-            if still > (STALL_SECONDS if seen else LOADING_SECONDS):
+            paused = seen and self._setup.realtime  # A person may do that.
+            if not paused and still > (STALL_SECONDS if seen else LOADING_SECONDS):
                 raise RunError(f"the game hung at loop {seen} for {still:.0f} s")
-            if client._player_id is None and (error := self._rival_error()):
-                raise error
+            if client._player_id is None and self._rival_task and self._rival_task.done():
+                raise self._rival_error() or RunError(f"{self._rival.name} ended without joining")
 
     async def _conclude(self, result: Result, client: Client, venue: Venue) -> Outcome:
         # At our own time limit the rival is still playing, and nothing it does now is an error.
         stopped, summary, error = not client._game_result, venue.summary(), self._rival_error()
         if self._setup.replay:
-            await client.save_replay(str(self._setup.replay))
+            try:
+                await client.save_replay(str(self._setup.replay))
+            except ProtocolError as refusal:
+                logger.warning(f"The game gave no replay: {refusal}")
         await leave(client)
         if self._rival_task:
             await asyncio.wait([self._rival_task], timeout=FAREWELL_SECONDS)

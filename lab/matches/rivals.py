@@ -1,5 +1,6 @@
 """Turns the options that describe an opponent into the other side of a game."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from sc2.bot_ai import BotAI
@@ -47,6 +48,15 @@ def split_class(opponent: str) -> tuple[Path, str]:
     return (Path(file + ".py").expanduser(), name) if marker else (Path(opponent).expanduser(), "")
 
 
+def without_unused_options(spec: GameSpec) -> GameSpec:
+    """So that a match does not count one game twice, under a race or level that changes nothing."""
+    if spec.opponent is None:
+        return spec
+    takes_race = spec.opponent == IDLE or bool(split_class(spec.opponent)[1])
+    difficulty = spec.difficulty if _is_sparring(spec.opponent) else GameSpec.difficulty
+    return replace(spec, race=spec.race if takes_race else None, difficulty=difficulty)
+
+
 def create(spec: GameSpec, log: Path) -> Rival:
     """`log` takes the output of an opponent that has a process of its own."""
     race, difficulty = Race[spec.race or DEFAULT_RACE], Difficulty[spec.difficulty]
@@ -63,18 +73,22 @@ def create(spec: GameSpec, log: Path) -> Rival:
         return Rival(IDLE, seated(Bot(race, _Idle(), IDLE)))
     if spec.opponent == SELF:
         return Rival(SELF, _twin(spec))
+    if _is_sparring(spec.opponent):
+        return _sparring(spec.opponent, spec)
     file, name = split_class(spec.opponent)
     if name:
         return outsiders.from_class(file, name, race.name, spec.seed, log)
-    if file.is_absolute() and file.suffix.lower() != _BUILD_SUFFIX:
-        return outsiders.from_ladder_bot(file, spec.seed, log)
-    return _sparring(spec.opponent, spec)
+    return outsiders.from_ladder_bot(file, spec.seed, log)
 
 
 async def spar(url: str, race: Race, difficulty: Difficulty, build: AIBuild, seed: int) -> None:
     """Fills the computer slot of a game that someone else has created in the sandbox."""
     bot = sparring.create(sparring.choose(race, build, seed), difficulty, seed)
     await seated(bot)(Seat(url, start_port=0, realtime=False))
+
+
+def _is_sparring(opponent: str) -> bool:
+    return opponent in sparring.names() or opponent.lower().endswith(_BUILD_SUFFIX)
 
 
 def _sparring(name: str, spec: GameSpec) -> Rival:

@@ -17,7 +17,7 @@ class GameSpec:
     engine: str = "sandbox"
     map: str | None = None
     race: str | None = None
-    difficulty: str = "Medium"
+    difficulty: str = "Hard"
     build: str | None = None
     opponent: str | None = None
     seed: int = 0

@@ -19,7 +19,8 @@ from lab.matches.rivals import spar
 from lab.matches.spec import FORMAT_VERSION
 from lab.sandbox import maps
 from lab.sandbox.server import serve
-from ladder.client import Socket, address, connect
+from ladder import logs
+from ladder.client import address, connect
 
 _LADDER_BUILD = "Base75689"
 _HOST_PATIENCE_SECONDS = 180
@@ -61,7 +62,9 @@ def main() -> None:
     parser.add_argument("-listen", default="127.0.0.1")
     parser.add_argument("-port", type=int, required=True)
     given, _ = parser.parse_known_args()
-    asyncio.run(_Game(given.folder, given.listen).run(given.port))
+    # burnysc2 discards the game's standard error.
+    with logs.to_file(given.folder / "stand-in.log"):
+        asyncio.run(_Game(given.folder, given.listen).run(given.port))
 
 
 class _Game:
@@ -96,11 +99,17 @@ class _Game:
                 elif meeting and not created:
                     host = connect(address(self._host, meeting), _HOST_PATIENCE_SECONDS)
                     engine = await stack.enter_async_context(host)
+                elif request.HasField("quit") and created:
+                    self._own_up()
                 opening = self._admit_guest(meeting if awaits_guest else 0)
                 answer, _ = await asyncio.gather(relay.ask(engine, request), opening)
                 await caller.send_bytes(answer)
                 if request.HasField("quit"):
                     self._quit.set()
+
+    def _own_up(self) -> None:
+        refused = ", ".join(self._sandbox.summary().unsupported) or "none"
+        print(f"Played in Holdfast's sandbox. Abilities that it refused: {refused}", flush=True)
 
     async def _admit_guest(self, port: int) -> None:
         if port and port not in self._open_ports:
@@ -108,7 +117,6 @@ class _Game:
             await self._doors.enter_async_context(relay.listen(self._host, port, self._serve_guest))
 
     async def _serve_guest(self, caller: relay.Caller) -> None:
-        engine: Socket
         async with connect(self._sandbox.url) as engine:
             while True:
                 await caller.send_bytes(await relay.ask(engine, await relay.next_request(caller)))

@@ -1,6 +1,6 @@
 """Win rates from a match's games. A game with an error counts as played and not won."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -81,9 +81,17 @@ def row_names(specs: Sequence[GameSpec], games: Sequence[GameResult]) -> list[st
     ]
     varies = [len(set(column)) > 1 for column in zip(*extras, strict=True)]
     return [
-        ", ".join([game.opponent, game.map, *compress(extra, varies)])
-        for game, extra in zip(games, extras, strict=True)
+        ", ".join([opponent, game.map, *compress(extra, varies)])
+        for opponent, game, extra in zip(_opponent_labels(specs, games), games, extras, strict=True)
     ]
+
+
+def _opponent_labels(specs: Sequence[GameSpec], games: Sequence[GameResult]) -> list[str]:
+    """Their names, unless two share one, as last month's zip and today's may."""
+    full = [f"{spec.opponent} {spec.race or ''}".strip() if spec.opponent else "" for spec in specs]
+    pairs = list(zip((game.opponent for game in games), full, strict=True))
+    uses = Counter(name for name, whole in set(pairs) if whole)
+    return [whole if uses[name] > 1 else name for name, whole in pairs]
 
 
 def _config_labels(specs: Sequence[GameSpec]) -> dict[str | None, str]:

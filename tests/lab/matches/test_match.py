@@ -86,6 +86,17 @@ def test_two_configs_are_compared_on_the_same_seeds(holdfast, scripted, tmp_path
     ]
 
 
+def test_rows_keep_namesakes_apart_and_count_no_game_twice(holdfast, scripted):
+    scripted(lambda _: {"result": "victory"})
+    options = "--opponent zerg-rush --race zerg --race protoss --games 3"
+    rows = holdfast(*MATCH, *options.split()).json["rows"]
+    assert {row["name"]: row["games"] for row in rows} == {
+        "idle Zerg, Bastion": 3,
+        "idle Protoss, Bastion": 3,
+        "zerg-rush Hard, Bastion": 3,
+    }
+
+
 def test_too_many_games_are_refused(holdfast):
     assert holdfast(*MATCH, "--games", 20_000, "--map", "a", "--map", "b").status == 2
 
