@@ -10,6 +10,7 @@ _RANGES = {
     "horizon_seconds": (30, 900),
     "tree_nodes": (100, 10_000_000),
     "tree_share": (0, 1),
+    "by_supply": (0, 1),
     "mining_rate": (10, 200),
     "wanted_per_minute": (0.01, 1000),
 }
@@ -18,26 +19,27 @@ _ANY = (0, 1_000_000)
 
 @dataclass(frozen=True)
 class PlannerConfig:
-    actions_per_loop: int = 700  # the search's budget, in simulated actions for each game loop
-    horizon_seconds: float = 210.0
-    observe_every_loops: int = 16
+    actions_per_loop: int = 550  # the search's budget, in simulated actions for each game loop
+    horizon_seconds: float = 240.0
+    observe_every_loops: int = 24
     tree_nodes: int = 20_000
     exploration: float = 0.2
-    tree_share: float = 0.2  # of the budget; the rest polishes
+    tree_share: float = 0.1  # of the budget; the rest polishes
     guided: bool = False  # whether the learned policy guides the tree
     mining_rate: float = SPEED_MINING_RATE  # minerals a minute for a worker, up to two on a patch
     supply_margin_seconds: float = 6.0
 
-    earliness_per_minute: float = 0.15  # what a unit gains by being a minute earlier
-    surplus_worth: float = 0.6  # what a unit beyond its share of the mix keeps
+    earliness_per_minute: float = 0.6  # what a unit gains by being a minute earlier
+    by_supply: float = 0.5  # how far a unit's worth goes by its supply rather than by its price
+    surplus_worth: float = 0.55  # what a unit beyond its share of the mix keeps
     bank_worth: float = 0.4
-    income_minutes: float = 2.0  # the worth of a mineral a minute after the horizon
-    capacity_minutes: float = 1.0  # and of the buildings to spend it
-    gas_order_cost: float = 100.0  # keeps workers from shuttling on and off gas
-    wanted_per_minute: float = 0.8  # the cost of lacking a wanted item, as a share of its price
-    urgent_per_minute: float = 20.0
-    threat_per_minute: float = 3.0  # and of lacking army once the enemy can arrive
-    promise_per_minute: float = 300.0  # the cost of putting off a structure that is about to start
+    income_minutes: float = 4.5  # the worth of a mineral a minute after the horizon
+    capacity_minutes: float = 1.3  # and of the buildings to spend it
+    gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
+    wanted_per_minute: float = 1.0  # the cost of lacking a wanted item, as a share of its price
+    urgent_per_minute: float = 30.0
+    threat_per_minute: float = 4.5  # and of lacking army once the enemy can arrive
+    promise_per_minute: float = 450.0  # the cost of putting off a structure that is about to start
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -158,6 +158,7 @@ def _describe_pools(objective: Record, recipes: np.ndarray, products: list[int])
     halls = [POOL[hall, None] for hall in ids.HALLS]
     for index, (pool, item) in enumerate(usual.items()):
         objective["busy_pools"][index] = pool
+        objective["pool_product"][pool] = item
         objective["pool_supply"][pool] = recipes["supply"][item]
         objective["pool_pace"][pool] = 1 / recipes["loops"][item]
         if pool not in halls and objective["share"][item]:

@@ -217,8 +217,9 @@ class Reader:
 
     def _add_crew(self, position: Position, done: int, gas: float) -> None:
         position.slots[ids.WORKING_CREWS].append(done)
-        position.change(done, ids.REFINERIES, 1)
-        position.change(done + 1 + geyser_life(self._rule_set, gas), ids.REFINERIES, -1)
+        manned = done + self._rule_set.first_load * (done > position.loop)
+        position.change(manned, ids.REFINERIES, 1)
+        position.change(manned + 1 + geyser_life(self._rule_set, gas), ids.REFINERIES, -1)
 
     def _add_mules(self, position: Position, world: World) -> None:
         tags = world.own["tag"][world.own["kind"] == U.MULE.value].tolist()

@@ -31,7 +31,11 @@ def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Recor
     objective["urgency"][ids.SCV] = 0.0
     objective["limit"][ids.HALL] = max(goal.max_bases, wanted.get(U.COMMANDCENTER, 0))
     units = objective["share"] / np.maximum(recipes["supply"], 1)
-    objective["gas_share"] = units @ recipes["gas"] / max(units @ prices, 1.0)
+    per_supply = max(units @ prices, 1.0)
+    objective["gas_share"] = units @ recipes["gas"] / per_supply
+    objective["spend_share"] = np.where(recipes["gas"], units * prices / per_supply, 1.0)
+    by_supply = (objective["worth"] > 0) * recipes["supply"] * per_supply
+    objective["worth"] += config.by_supply * (by_supply - objective["worth"])
     objective["gas_order_cost"] = config.gas_order_cost
     objective["goes_on"] = True
     objective["supply_lead"] += loops(config.supply_margin_seconds)

@@ -5,7 +5,7 @@ Each appends what it starts to `search.trial`, so any playout is a plain order a
 
 from bot.kernels import Record, helper
 from bot.kernels.chance import below
-from bot.macro.planning.items import CREW, DEPOT, ITEMS, NONE, ORBITAL, SCV, WORKING_CREWS
+from bot.macro.planning.items import CREW, DEPOT, ITEMS, NONE, ORBITAL, SCV, SUPPLY, WORKING_CREWS
 from bot.macro.planning.records import NEVER, STEPS
 from bot.macro.planning.simulator import (
     IMPOSSIBLE,
@@ -202,6 +202,8 @@ def _supply_runs_out(search: Record, loop: int) -> bool:
     if end >= objective.deadline and not objective.goes_on:
         return False
     money = state.minerals + state.mineral_rate * (end - state.loop)
+    if money < _MINERALS_PER_SUPPLY * (state.stocks[SUPPLY] - state.supply_used):
+        return False
     demand = 0.0
     for index in range(objective.busy_pool_count):
         pool = objective.busy_pools[index]

@@ -168,9 +168,11 @@ def _changes(
     elif action == U.ORBITALCOMMAND:
         yield event(done + MULE_DELAY, ids.MULES, 1)
     elif action == U.REFINERY:
-        yield event(done, ids.REFINERIES, 1)
+        yield event(done + rule_set.first_load, ids.REFINERIES, 1)
         if rule_set.depletes:
-            yield event(done + geyser_life(rule_set, GEYSER_GAS), ids.REFINERIES, -1)
+            yield event(
+                done + rule_set.first_load + geyser_life(rule_set, GEYSER_GAS), ids.REFINERIES, -1
+            )
     elif action == U.COMMANDCENTER:
         yield event(done, ids.PATCHES, len(BASE_PATCHES))
         yield event(done, ids.GAS_SITES, BASE_GEYSERS)

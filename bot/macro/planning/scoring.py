@@ -108,9 +108,10 @@ def _lateness(search: Record) -> float:
             cost += objective.urgency[item] * (trial.starts[step] - search.root.loop)
         count[item] += 1
         if gap > 0.0 and objective.worth[item] > 0.0:
-            late = trial.starts[step] + search.rules.recipes[item].loops - objective.threat_loop
-            cost += objective.threat_urgency * min(gap, objective.worth[item]) * max(late, 0)
-            gap -= objective.worth[item]
+            recipe = search.rules.recipes[item]
+            late = trial.starts[step] + recipe.loops - objective.threat_loop
+            cost += objective.threat_urgency * min(gap, recipe.minerals + recipe.gas) * max(late, 0)
+            gap -= recipe.minerals + recipe.gas
     for item in range(ITEMS):
         missing = max(0, objective.need[item] - count[item])
         cost += objective.urgency[item] * missing * (given_up - search.root.loop)
@@ -143,12 +144,23 @@ def _prospects(search: Record) -> float:
     pass_time(search.rules, state, objective.deadline + _SETTLING)
     gas_per_mineral = _GAS_ALLOWANCE * objective.gas_share / (1.0 - objective.gas_share)
     income = state.mineral_rate + min(state.gas_rate, gas_per_mineral * state.mineral_rate)
-    capacity = 0.0
-    for index in range(objective.busy_pool_count):
-        pool, slots = objective.busy_pools[index], 0
-        while slots < SLOTS and state.free[pool, slots] < NEVER:
-            slots += 1
-        capacity += slots * objective.pool_spend[pool]
-    usable = min(capacity / _SPARE_CAPACITY, income)
+    usable = min(_capacity(search, income), income)
     worth = objective.income_worth * income + objective.capacity_worth * usable
     return worth + objective.bank_worth * bank
+
+
+@helper
+def _capacity(search: Record, income: float) -> float:
+    """What the buildings can spend in a loop, with no type far beyond its share of the mix."""
+    objective, state = search.objective, search.state
+    total, product, room = 0.0, NONE, 0.0
+    for index in range(objective.busy_pool_count):
+        pool, slots = objective.busy_pools[index], 0
+        if objective.pool_product[pool] != product:
+            product = objective.pool_product[pool]
+            room = objective.spend_share[product] * income
+        while slots < SLOTS and state.free[pool, slots] < NEVER:
+            slots += 1
+        spend = min(slots * objective.pool_spend[pool] / _SPARE_CAPACITY, room)
+        total, room = total + spend, room - spend
+    return total
