@@ -8,6 +8,7 @@ from bot.rules.facts import Role
 from bot.rules.tech import Item
 from bot.strategy.config import StrategyConfig
 from bot.strategy.counters import Counters
+from bot.strategy.forecast import forecast
 from bot.strategy.goal import ProductionGoal
 from bot.strategy.intel import WARNING, Intel
 from bot.strategy.playbook import Strategy
@@ -18,6 +19,7 @@ _READ_EVERY = 22  # loops
 _GOAL_KEPT = loops(8)  # unless something urgent turns up
 _PATCHES_A_BASE = 7
 _VALUE_STEP = 100  # threats are rounded to this, so that small changes cause no replan
+_SAFE_MARGIN = 0.2
 _RUSH_HELD_AT = 300  # our army's value
 
 
@@ -55,13 +57,19 @@ class Strategist:
         for item, count in (later | urgent).items():
             wanted[item] = max(wanted.get(item, 0), count)
         bases = max((stage.bases for stage in stages), default=2) + _mined_out(world)
-        army = world.catalogue.stats["value"][world.own["type"]][world.own["role"] == Role.ARMY]
+        army = select(world.own, world.own["role"] == Role.ARMY)
+        value = float(world.catalogue.stats["value"][army["type"]].sum())
+        value += world.own["cargo"].sum() * world.catalogue.unit(U.MARINE).minerals
         if self.reading.rush:
             wanted.pop(U.REAPER, None)
-            sheltered = world.own["cargo"].sum() * world.catalogue.unit(U.MARINE).minerals
-            if army.sum() + sheltered < _RUSH_HELD_AT:
+            if value < _RUSH_HELD_AT:
                 bases = max(len(world.halls), 1)
         threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
+        if (
+            threat > value
+            and forecast(world, army, self.reading.army, positions=False).margin > _SAFE_MARGIN
+        ):
+            threat = value  # cheaper than theirs, but good enough
         return ProductionGoal(
             mix=self._counters.mix(world, self.reading),
             wanted=wanted,
