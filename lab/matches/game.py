@@ -37,10 +37,10 @@ def play(
     spec = checked(spec)
     started = processes.cpu_seconds()
     out.mkdir(parents=True, exist_ok=True)
+    warm(spec.engine, report)
     heading = describe(spec)
     files = GameFiles(out, name) if name else _unused_files(out, heading)
     rival = rivals.create(spec, files[".opponent.log"])
-    warm(spec.engine, report)
     with logs.to_file(files[".log"]):
         player = _player(spec, heading, files)
         outcome = _host(spec, player, rival, files, report)

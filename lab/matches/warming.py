@@ -11,7 +11,7 @@ from lab.matches import processes
 Report = Callable[[str], None]
 _BOT, _SANDBOX = "bot", "lab.sandbox"
 _IMPORTS_EVERY_KERNEL = {_BOT: "bot.player", _SANDBOX: "lab.sandbox.server"}
-_NOTICE = "Compiling {} (first start only, about a minute in all)"
+_NOTICE = "First start, up to a minute: compiling {}"
 
 
 def warm(engine: str, report: Report) -> None:

@@ -9,7 +9,7 @@ from importlib import metadata
 
 import pytest
 
-from lab.matches import install
+from lab.matches import install, starcraft
 
 OWN_SCRIPT = """
 from sc2 import maps
@@ -85,6 +85,7 @@ def test_maps_are_found_in_the_game_and_in_the_working_directory(shell, tmp_path
         (tmp_path / f"{file}.SC2Map").touch()
     find = install.require().find_map
     assert find(None) == find("pylon") == shell / "Maps/Season/PylonAIE_v4.SC2Map"
+    assert starcraft.map_path(find(None)) == str(find(None))
     assert find("pylon aie v3").stem == "PylonAIE_v3"
     assert find("Mine.SC2Map") == tmp_path / "maps/Mine.SC2Map"
 
