@@ -46,8 +46,9 @@ def _fight(stage: Stage, tags: list[list[int]], until_left: float) -> float:
     start, seconds = stage.loop, 0.0
     while stage.loop - start < LONGEST_BATTLE:
         began = time.process_time()
-        stage.step(STRIDE)
+        stage.simulation.run_to(stage.loop + STRIDE)
         seconds += time.process_time() - began
+        stage.catch_up()
         alive = [{unit.tag for unit in stage.units(by=owner)} for owner in (1, 2)]
         if any(len(alive[side] & {*tags[side]}) <= until_left * len(tags[side]) for side in (0, 1)):
             break

@@ -14,6 +14,7 @@ from sc2.data import Race
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId
 
+from lab.sandbox.engine.simulation import Simulation
 from lab.sandbox.maps import GameMap, Neutral
 from lab.sandbox.protocol.lobby import Lobby, Staging
 from lab.sandbox.protocol.session import Session
@@ -44,7 +45,6 @@ class Stage:
         **variants: Any,
     ) -> None:
         self.lobby = Lobby(None, Staging(variants, spawns, lambda name: game_map))
-        self.loop = 0
         self._events = asyncio.new_event_loop()
         self._sessions = {owner: Session(self.lobby) for owner in (1, 2)}
         self._observations: dict[int, api.ResponseObservation] = {}
@@ -58,6 +58,15 @@ class Stage:
         )
         self._ask_both(*({"join_game": {"race": r.value, "options": OPTIONS}} for r in races))
 
+    @property
+    def simulation(self) -> Simulation:
+        assert self.lobby.match and self.lobby.match.simulation
+        return self.lobby.match.simulation
+
+    @property
+    def loop(self) -> int:
+        return self.simulation.game.loop
+
     def close(self) -> None:
         self._events.close()
 
@@ -68,19 +77,22 @@ class Stage:
         message = api.Request(**request).SerializeToString()
         return api.Response.FromString(await self._sessions[by].respond(message))
 
-    def _ask_both(self, first: dict[str, Any], second: dict[str, Any]) -> api.Response:
-        async def both() -> api.Response:
+    def _ask_both(self, first: dict[str, Any], second: dict[str, Any]) -> None:
+        async def both() -> None:
             responses = await asyncio.gather(self._exchange(1, first), self._exchange(2, second))
             for response in responses:
                 if response.error:
                     raise RuntimeError(response.error[0])
-            return responses[0]
 
-        return self._events.run_until_complete(both())
+        self._events.run_until_complete(both())
 
     def step(self, loops: int = 1) -> None:
         request = {"step": {"count": loops}}
-        self.loop = self._ask_both(request, request).step.simulation_loop
+        self._ask_both(request, request)
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Forget the observations of an earlier loop."""
         self._observations.clear()
 
     def observe(self, by: int = 1) -> api.ResponseObservation:

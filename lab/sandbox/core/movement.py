@@ -22,7 +22,8 @@ def _plan(game: Record, unit: Record, x: float, y: float, spare: float) -> None:
     unit.planned_x, unit.planned_y = x, y
     unit.planned_version, unit.replan_loop = game.walls_version, game.loop + REPLAN_LOOPS
     unit.at_dead_end = False
-    unit.direct = unit.stalled == 0 and line_is_clear(game, unit, x, y, spare)
+    snagged = unit.stalled > 0 and game.near_wall[cell_at(unit.x, unit.y)] != 0
+    unit.direct = not snagged and line_is_clear(game, unit, x, y, spare)
     if not unit.direct and not choose_waypoint(game, unit, x, y):
         unit.direct = unit.at_dead_end = True
 
