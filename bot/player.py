@@ -2,6 +2,7 @@
 
 from sc2.data import Result
 
+from bot.army.errands import Errands
 from bot.army.manager import ArmyManager
 from bot.combat import CombatManager
 from bot.config import Config
@@ -58,8 +59,8 @@ class Holdfast(Harness):
             return await self.speak()
         self.world, strategist, army = world, self.strategist, self.army
         self.guarded("strategy", strategist.step, world)
-        at_work = self.guarded("macro", self.macro.workers_at_work, world) or set()
-        marching = self.guarded("army", army.step, world, strategist.reading, at_work)
+        errands = self.guarded("macro", self.macro.errands, world) or Errands(set(), None)
+        marching = self.guarded("army", army.step, world, strategist.reading, errands)
         sieging = self.guarded("tanks", self.tanks.step, world, army.squads)
         squads = self.guarded("tanks", self.tanks.escorts, army.squads) or army.squads
         fighting = self.guarded("combat", self.combat.step, world, squads, self.tanks.busy)

@@ -22,7 +22,8 @@ from bot.world.units import distances, gaps, position, towards
 _LEAST_SENT = 100.0
 _WHOLE_ARMY_FROM = 0.55  # of the free army's value: past this it is not split
 _AT_THE_FRONT = 14.0
-_SHELLING_RANGE = 9.0
+_BUILDING_RADIUS = 4.0  # with a margin
+_EASY = 0.6  # a margin worth leaving a good position for
 _FALL_BACK = Resolve(enter=0.3, leave=0.0, enter_delay=8, leave_delay=22, least_stay=loops(4))
 _OVERRUN_VALUE, _OVERRUN_RADIUS = 250.0, 11.0
 _OVERRUN_LASTS = loops(10)
@@ -118,9 +119,10 @@ class Defence:
             there = np.median(distances(own, refuge)[rows]) < _AT_THE_FRONT / 2
             return (Stance.GUARD if there else Stance.RETREAT), refuge
         buildings = own.compress(own["structure"])
-        doing_harm = (gaps(foes, buildings) < _SHELLING_RANGE).any() or margin > 0.6
+        reach = world.catalogue.weapons["range"][foes["type"], GROUND] + _BUILDING_RADIUS
+        doing_harm = (gaps(foes, buildings) < reach[:, None]).any() or margin > _EASY
         waiting = math.dist(intrusion.place, world.front) < 2 * _AT_THE_FRONT and not doing_harm
-        if (intrusion.behind_wall and margin < 0.6) or waiting:
+        if (intrusion.behind_wall and margin < _EASY) or waiting:
             return Stance.GUARD, world.front
         return Stance.ATTACK, intrusion.place
 

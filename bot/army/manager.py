@@ -10,6 +10,7 @@ from bot.army.bunkers import Bunkers
 from bot.army.config import ArmyConfig
 from bot.army.defence import Defence
 from bot.army.drops import Drops
+from bot.army.errands import Clearing, Errands
 from bot.army.groups import clusters, heart, worth
 from bot.army.intrusions import Intrusion, find_intrusions
 from bot.army.marching import Hunt, March, Waves
@@ -42,6 +43,7 @@ class ArmyManager:
         self._offence = Offence(strategy.attack_supply, config, journal)
         self._defence = Defence(self._offence, config, journal)
         self._scouts, self._bunkers = Scouts(self._search), Bunkers()
+        self._clearing = Clearing()
         self._drops = Drops(journal) if strategy.drops and config.attack else None
         self._march, self._waves, self._hunt = March(), Waves(config), Hunt(self._search)
         self._members: list[tuple[Squad, list[int]]] = []
@@ -54,12 +56,12 @@ class ArmyManager:
     def overrun(self) -> list[Point]:
         return self._defence.overrun
 
-    def step(self, world: World, reading: Reading, workers_at_work: set[int]) -> list[Order]:
+    def step(self, world: World, reading: Reading, errands: Errands) -> list[Order]:
         """Updates `squads` and `drafted`. Returns orders for the few units in no squad."""
         orders: list[Order] = []
         if world.loop >= self._decision_due:
             self._decision_due = world.loop + _DECIDE_EVERY
-            squads, orders = self._decide(world, reading, workers_at_work)
+            squads, orders = self._decide(world, reading, errands)
             self._members = [(squad, world.own["tag"][squad.rows].tolist()) for squad in squads]
         row_of, self.squads = world.row_of, []
         for squad, tags in self._members:
@@ -68,12 +70,12 @@ class ArmyManager:
         return orders
 
     def _decide(
-        self, world: World, reading: Reading, workers_at_work: set[int]
+        self, world: World, reading: Reading, errands: Errands
     ) -> tuple[list[Squad], list[Order]]:
         own = world.own
         self._search.look(world)
         free, workers = own["role"] == Role.ARMY, own["kind"] == U.SCV.value
-        workers[world.rows([*workers_at_work, self._scouts.worker or 0])] = False
+        workers[world.rows([*errands.workers, self._scouts.worker or 0])] = False
         intrusions = find_intrusions(world)
         danger = intrusions[0].value if intrusions else 0.0
         alarmed = danger > max(worth(world, own)[free].sum() / 2, _ONE_SCOUT)
@@ -82,16 +84,34 @@ class ArmyManager:
         if self._drops:
             dropped, flying = self._drops.step(world, free, alarmed)
             squads, orders = squads + dropped, orders + flying
+        if not alarmed:
+            party, scans = self._clearing.step(world, errands.haunted, free)
+            squads, orders = squads + party, orders + scans
+        squads += self._deploy(world, reading, intrusions, free, workers)
+        if self._config.scout:
+            orders += self._scouts.orders(world, workers, alarmed)
+        self.drafted.add(self._scouts.worker or 0)
+        return squads, orders
+
+    def _deploy(
+        self,
+        world: World,
+        reading: Reading,
+        intrusions: list[Intrusion],
+        free: np.ndarray,
+        workers: np.ndarray,
+    ) -> list[Squad]:
+        """Shares the soldiers that have no errand between defence and attack."""
         body = self._main_body(world, free)
-        recalled = self._needed_at_home(world, intrusions, body, free)
         if len(body):
-            self._offence.decide(world, own.take(body), reading, recalled)
+            recalled = self._needed_at_home(world, intrusions, body, free)
+            self._offence.decide(world, world.own.take(body), reading, recalled)
         away = body if self._offence.attacking else body[:0]
         for intrusion in intrusions:
-            away = away[distances(own, intrusion.place)[away] > _WITHIN_CALL]
+            away = away[distances(world.own, intrusion.place)[away] > _WITHIN_CALL]
         free[away] = False
         answer = self._defence.answer(world, intrusions, free, workers)
-        squads += answer.squads
+        squads, self.drafted = answer.squads, set(answer.drafted)
         free[away] = True
         body = body[free[body]]
         if self._offence.attacking and len(body):
@@ -100,10 +120,7 @@ class ArmyManager:
             squads += self._waves.step(world, free, self._heart(world, body))
         elif free.any():
             squads.append(self._go_home(world, np.flatnonzero(free)))
-        if self._config.scout:
-            orders += self._scouts.orders(world, workers, alarmed)
-        self.drafted = answer.drafted | {self._scouts.worker or 0}
-        return squads, orders
+        return squads
 
     def _main_body(self, world: World, free: np.ndarray) -> np.ndarray:
         """The most valuable cluster, with those near it. On the attack it keeps its members."""

@@ -6,18 +6,19 @@ import numpy as np
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
+from bot.army.errands import scan
 from bot.army.search import Search
 from bot.army.squad import Squad, Stance
 from bot.orders import Order
 from bot.rules.clock import loops
 from bot.rules.facts import Role
-from bot.rules.tech import SPELL_ENERGY
 from bot.world import Point, World
 from bot.world.units import CARRYING, distances, position, select
 
 _TOUR_RADIUS, _TOUR_STOPS = 11.0, 7
 _STOP_REACHED = 4.0
 _STOP_GIVEN_UP = loops(50)
+_BEFORE_NATURAL = 6  # cells
 _SCOUT_HURT = 20.0
 _FIRST_PATROL, _PATROL_EVERY = loops(330), loops(75)
 _FIRST_SCAN, _SCAN_EVERY = loops(290), loops(150)
@@ -97,27 +98,20 @@ class Scouts:
 
     def _scan(self, world: World) -> list[Order]:
         """Where their army usually waits, when nothing else has shown it lately."""
-        known, own = world.known, world.own
+        known = world.known
         if world.loop < self._scan_due:
             return []
         if ((known["role"] == Role.ARMY) & (known["seen"] > world.loop - loops(30))).sum() > 8:
             self._scan_due = world.loop + _SCAN_EVERY // 2
             return []
-        ready = np.flatnonzero(
-            (own["type"] == U.ORBITALCOMMAND.value) & (own["energy"] >= SPELL_ENERGY)
-        )
-        if not len(ready):
-            return []
-        start = world.layout.enemy_starts[-1]
-        place = (
-            start
-            if self._scan_due == _FIRST_SCAN
-            else world.paths.to(world.layout.start).waypoint(
-                world.layout.natural_of(start, world.paths), 6
-            )
-        )
-        self._scan_due = world.loop + _SCAN_EVERY
-        return [Order(int(own["tag"][ready[0]]), AbilityId.SCANNERSWEEP_SCAN, place)]
+        place = world.layout.enemy_starts[-1]
+        if self._scan_due > _FIRST_SCAN:
+            natural = world.layout.natural_of(place, world.paths)
+            place = world.paths.to(world.layout.start).waypoint(natural, _BEFORE_NATURAL)
+        orders = scan(world, place)
+        if orders:
+            self._scan_due = world.loop + _SCAN_EVERY
+        return orders
 
     @staticmethod
     def _squad(world: World, row: int, place: Point) -> Squad:

@@ -41,6 +41,7 @@ class _Job:
     site: Point | None
     sited: int
     wanted: int  # the last loop at which the plan asked for it
+    travel: float | None = None
     builder: int | None = None
     give_up: int = 0
     ordered: int | None = None
@@ -53,6 +54,7 @@ class Construction:
         self._resuming: dict[int, int] = {}  # building: builder
         self._review_due = 0
         self._sited_at = -1
+        self.haunted: Point | None = None  # the last base site that something unseen blocked
 
     def builders(self, world: World) -> set[int]:
         building = world.own["tag"][BUILD_ABILITIES[world.own["order"]]].tolist()
@@ -74,11 +76,12 @@ class Construction:
         if job.site is None:
             return False
         if job.builder is None:
-            travel = self._travel(world, miners.nearest_place(job.site), job.site)
-            if wait > travel + _HEAD_START:
+            if job.travel is None:
+                job.travel = self._travel(world, miners.nearest_place(job.site), job.site)
+            if wait > job.travel + _HEAD_START:
                 return False
             job.builder = miners.take(world, job.site)
-            job.give_up = world.loop + int(wait + 2 * travel) + _PLACED_WITHIN
+            job.give_up = world.loop + int(wait + 2 * job.travel) + _PLACED_WITHIN
         if job.builder not in world.row_of:
             return False
         at = position(world.own, world.row_of[job.builder])
@@ -107,7 +110,7 @@ class Construction:
             claims = [
                 (each.kind, each.site) for each in self._jobs if each.site and each is not job
             ]
-            job.site = self._placement.site(world, kind, claims)
+            job.site, job.travel = self._placement.site(world, kind, claims), None
             job.sited = self._sited_at = world.loop
         return job
 
@@ -131,6 +134,8 @@ class Construction:
             patience = _PLACED_WITHIN if obeys else _ORDER_SHOWS_WITHIN
             if not results and world.loop - job.ordered <= patience:
                 return True
+            if results and job.kind == U.COMMANDCENTER:
+                self.haunted = job.site
         self._placement.failed(world, job.kind, job.site)
         return False
 

@@ -4,14 +4,16 @@ from collections.abc import Collection
 
 from sc2.ids.ability_id import AbilityId
 
+from bot.army.errands import Errands
 from bot.journal import Journal
 from bot.macro.config import MacroConfig
 from bot.macro.depots import Depots
 from bot.macro.executor import Executor
 from bot.macro.gathering import gather
 from bot.macro.mining import Miners
-from bot.macro.orbitals import call_mule
+from bot.macro.orbitals import Mules, call_mule
 from bot.macro.plan import Plans
+from bot.macro.production import SPENDING_STEP
 from bot.macro.repair import Repairs
 from bot.orders import Order
 from bot.rules.tech import PRODUCERS
@@ -33,11 +35,13 @@ class MacroManager:
         self._depots, self._repairs = Depots(config, journal), Repairs(config)
         self._rallied: set[int] = set()
         self._cloak_seen = False
-        self._chores_due = 0
+        self._chores_due = self._spending_due = 0
+        self._mules = Mules()
 
-    def workers_at_work(self, world: World) -> set[int]:
-        """Those that the army should not call up."""
-        return self._executor.construction.builders(world) | set(self._repairs.patient_of)
+    def errands(self, world: World) -> Errands:
+        construction = self._executor.construction
+        at_work = construction.builders(world).union(self._repairs.patient_of)
+        return Errands(at_work, construction.haunted)
 
     def step(
         self,
@@ -47,26 +51,33 @@ class MacroManager:
         overrun: Collection[Point] = (),
     ) -> list[Order]:
         """The army has the `drafted` workers, and cannot protect those at the `overrun` halls."""
-        busy = self.workers_at_work(world).union(drafted)
+        busy = self.errands(world).workers.union(drafted)
         self._miners.assign(world, busy, self._planner.gas_workers, list(overrun))
         orders = self._executor.construction.supervise(world, self._miners)
-        building, started = self._executor.start(
+        if world.loop >= self._chores_due:
+            self._chores_due = world.loop + _CHORES_EVERY
+            orders += self._chores(world)
+        if world.loop >= self._spending_due:
+            self._spending_due = world.loop + SPENDING_STEP
+            orders += self._spend(world, goal)
+            orders += gather(world, self._miners.source_of, self._config.speed_mining)
+        return [order for order in orders if order.tag not in drafted]
+
+    def _spend(self, world: World, goal: ProductionGoal) -> list[Order]:
+        orders, started = self._executor.start(
             world, self._planner.think(world, goal), self._miners
         )
         for item in started:
             self._planner.started(item)
-        orders += building
-        if world.loop >= self._chores_due:
-            self._chores_due = world.loop + _CHORES_EVERY
-            orders += self._chores(world)
-        orders = [order for order in orders if order.tag not in drafted]
-        return orders + gather(world, self._miners.source_of, self._config.speed_mining)
+        return orders
 
     def _chores(self, world: World) -> list[Order]:
-        self._cloak_seen |= bool(world.enemy["undetected"].any())
+        haunted = self._executor.construction.haunted is not None
+        self._cloak_seen |= haunted or bool(world.enemy["undetected"].any())
         scans_kept = int(self._cloak_seen or world.loop >= self._config.scan_reserve_from)
         return [
             *call_mule(world, scans_kept),
+            *self._mules.retire(world),
             *self._depots.step(world),
             *self._repairs.step(world, self._miners),
             *self._rally(world),

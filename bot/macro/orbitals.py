@@ -9,8 +9,9 @@ from bot.rules.tech import SPELL_ENERGY
 from bot.world import World
 from bot.world.terrain import cell
 from bot.world.threat import SCOUT_THREAT
-from bot.world.units import distances, gaps, select
+from bot.world.units import CARRYING, distances, gaps, select
 
+_LAST_LOAD_BY = 1400  # loops of its 1,440; a later load would not reach the hall
 _HALL_REACH = 10.0
 _WORTH_A_CELL = 600  # minerals left in a patch, against one cell more on each trip
 
@@ -33,3 +34,20 @@ def call_mule(world: World, scans_kept: int) -> list[Order]:
             caller = int(orbitals["tag"][orbitals["energy"].argmax()])
             return [Order(caller, AbilityId.CALLDOWNMULE_CALLDOWNMULE, int(patches["tag"][row]))]
     return []
+
+
+class Mules:
+    def __init__(self) -> None:
+        self._landed: dict[int, int] = {}
+
+    def retire(self, world: World) -> list[Order]:
+        """A MULE that expires with a load takes it out of the patch for nothing."""
+        mules = select(world.own, world.own["kind"] == U.MULE.value)
+        self._landed = {tag: self._landed.get(tag, world.loop) for tag in mules["tag"].tolist()}
+        return [
+            Order(int(mule.tag), AbilityId.STOP)
+            for mule in mules
+            if world.loop - self._landed[mule.tag] > _LAST_LOAD_BY
+            and mule.order
+            and not mule.buffs & CARRYING
+        ]

@@ -12,6 +12,8 @@ from bot.rules.tech import ADD_ON_OFFSET, ADD_ONS, HALL_MORPHS, REACTORS, RECIPE
 from bot.world import World
 from bot.world.units import position, select
 
+SPENDING_STEP = 4  # loops; fights step faster, but spending gains nothing by it
+
 _TECH_LABS = {U.TECHLAB.value, *(lab.value for lab in TECH_LABS.values())}
 _REACTORS = {U.REACTOR.value, *(reactor.value for reactor in REACTORS.values())}
 _TRAINS = {
@@ -88,7 +90,7 @@ class Makers:
         if order not in _TRAINS:
             return False
         left = (1 - progress) * self._world.catalogue.unit(_TRAINS[order]).build_loops
-        return left <= self._world.step + 2
+        return left <= max(self._world.step, SPENDING_STEP) + 2
 
     def _crowded(self, tag: int) -> bool:
         own = self._world.own

@@ -7,6 +7,7 @@ from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.position import Point2
 
 from bot.macro.planning import FixedPlan
+from bot.macro.planning.search import Step
 from bot.player import Holdfast
 from bot.rules.facts import Role
 from bot.world.units import of_kind, select, towards
@@ -18,12 +19,14 @@ from lab.sandbox.server import Staging
 class Watched(Holdfast):
     """`meddle` sees every step, and ends the game by returning true."""
 
-    def __init__(self, meddle=None, builds=True):
+    def __init__(self, meddle=None, plan=None):
         super().__init__()
-        self.meddle, self.builds, self.kinds_seen = meddle, builds, set()
+        self.meddle, self.plan, self.kinds_seen = meddle, plan, set()
 
     def make_planner(self, world):
-        return super().make_planner(world) if self.builds else FixedPlan([])
+        if self.plan is None:
+            return super().make_planner(world)
+        return FixedPlan(Step(item, 0) for item in self.plan)
 
     async def on_step(self, iteration):
         await super().on_step(iteration)
@@ -83,7 +86,7 @@ def test_two_raids_get_a_squad_each_and_the_rest_of_the_army_stays():
                 await bot.create(U.ROACH, 2, towards(base.position, base.mineral_line, 4), False)
         return iteration == 20
 
-    bot = Watched(raid, builds=False)
+    bot = Watched(raid, plan=[])
     play_bots(bot)
     sizes = {squad.name: len(squad.rows) for squad in bot.army.squads}
     assert 4 <= sizes["defence 1"] <= 9
@@ -106,4 +109,19 @@ def test_the_last_building_is_hunted_down(last):
                 world.own["tag"][world.own["role"] == Role.WORKER].tolist()
             )
 
-    assert play_bots(Watched(hide_it, builds=False), seconds=240).result == Result.Victory
+    assert play_bots(Watched(hide_it, plan=[]), seconds=240).result == Result.Victory
+
+
+def test_a_burrowed_zergling_on_the_natural_is_scanned_and_killed():
+    async def block(bot, iteration):
+        world = bot.world
+        if iteration == 0:
+            await bot.create(U.ZERGLINGBURROWED, 1, world.layout.bases[1].position, ours=False)
+            await bot.create(U.MARINE, 10, world.front)
+            await bot.create(U.ORBITALCOMMAND, 1, world.layout.bases[2].position)
+            await bot.client.debug_all_resources()
+        return bot.state.score.killed_value_units > 0
+
+    bot = Watched(block, plan=[U.COMMANDCENTER])
+    play_bots(bot, seconds=100)
+    assert bot.state.score.killed_value_units > 0
