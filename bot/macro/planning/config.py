@@ -27,7 +27,7 @@ class PlannerConfig:
     tree_share: float = 0.1  # of the budget; the rest polishes
     guided: bool = False  # whether the learned policy guides the tree
     mining_rate: float = SPEED_MINING_RATE  # minerals a minute for a worker, up to two on a patch
-    supply_margin_seconds: float = 6.0
+    supply_margin_seconds: float = 8.0
 
     earliness_per_minute: float = 0.6  # what a unit gains by being a minute earlier
     by_supply: float = 0.5  # how far a unit's worth goes by its supply rather than by its price
@@ -36,7 +36,7 @@ class PlannerConfig:
     income_minutes: float = 4.5  # the worth of a mineral a minute after the horizon
     capacity_minutes: float = 1.3  # and of the buildings to spend it
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
-    wanted_per_minute: float = 1.0  # the cost of lacking a wanted item, as a share of its price
+    wanted_per_minute: float = 1.5  # the cost of lacking a wanted item, as a share of its price
     urgent_per_minute: float = 30.0
     threat_per_minute: float = 4.5  # and of lacking army once the enemy can arrive
     promise_per_minute: float = 450.0  # the cost of putting off a structure that is about to start

@@ -17,6 +17,11 @@ ARMY = np.array([objectives.is_army(action) for action in ACTIONS])
 _NOTHING = np.zeros(1, STATE)[0]
 
 
+def army_prices(rules: Record) -> np.ndarray:
+    """Minerals plus gas by item, and 0 for all but army."""
+    return ARMY * (rules["recipes"]["minerals"] + rules["recipes"]["gas"])
+
+
 def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Record:
     """All of the objective that does not depend on the state."""
     mix = {unit: share for unit, share in goal.mix.items() if share > 0 and unit in INDEX}

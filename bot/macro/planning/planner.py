@@ -21,10 +21,6 @@ from bot.rules.tech import Item
 from bot.strategy.goal import ProductionGoal
 from bot.world.world import World
 
-_LONGEST_STEP = 8  # loops; a longer one earns no more search
-_OVERHEAD = 20  # what a playout costs beyond its items, in simulated actions
-_PLAIN_BUDGET = 0.004
-
 
 class Planner:
     def __init__(self, catalogue: Catalogue, config: PlannerConfig, seed: int) -> None:
@@ -34,7 +30,6 @@ class Planner:
         self._replanner = Replanner(self._rules, config, seed)
         self._goal: ProductionGoal | None = None
         self._loop = self._observe_at = 0
-        self._budget = 0.0
         self._unconfirmed: list[tuple[int, int, int]] = []  # item, its count after, loop
         self._gas_orders = dict.fromkeys((ids.GAS_OFF, ids.GAS_ON), 0)
         self._resting = 0
@@ -48,11 +43,8 @@ class Planner:
         self._loop, search = world.loop, self._replanner.search
         if world.loop >= self._observe_at or goal != self._goal:
             self._observe(world, goal)
-        rate = self._config.actions_per_loop * (_PLAIN_BUDGET if MODE == "plain" else 1)
         if world.deadline is None or time.perf_counter() < world.deadline:
-            self._budget += rate * min(world.step, _LONGEST_STEP)
-            iterations, self._budget = divmod(self._budget, int(search.best["length"]) + _OVERHEAD)
-            self._replanner.improve(int(iterations))
+            self._replanner.improve(world.step)
         if search.best["score"] != self._plan_score:
             self._plan_score, self._plan = search.best["score"], search.plan(SHOWN)
             self._shown = for_executor(self._plan)

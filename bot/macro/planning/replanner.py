@@ -7,9 +7,10 @@ import numpy as np
 from bot.kernels import MODE, Record
 from bot.macro.planning import items as ids
 from bot.macro.planning import objectives, polish, weights
+from bot.macro.planning.blocks import Blocks
 from bot.macro.planning.config import PlannerConfig
 from bot.macro.planning.items import INDEX
-from bot.macro.planning.outlook import ARMY, outlook
+from bot.macro.planning.outlook import ARMY, army_prices, outlook
 from bot.macro.planning.records import NEVER, OBJECTIVE, PROMISES, STATE
 from bot.macro.planning.rules import GAME
 from bot.macro.planning.search import Problem, Search
@@ -20,7 +21,9 @@ from bot.strategy.goal import ProductionGoal
 _SETTLED = 48  # loops
 _TIME_TO_CONSIDER = 96  # loops from a wanted item's arrival to its first due date
 _PROMISED, _HALL_PROMISED = 160, 400  # loops ahead of its start that a builder may be on its way
-_PLAIN_HORIZON = 0.5  # of the usual one, where kernels are not compiled
+_LONGEST_STEP = 8  # loops; a longer one earns no more search
+_OVERHEAD = 20  # what a playout costs beyond its items, in simulated actions
+_PLAIN_HORIZON, _PLAIN_BUDGET = 0.5, 0.005  # of the usual ones, where kernels are not compiled
 
 
 class Replanner:
@@ -32,22 +35,28 @@ class Replanner:
         self._tree = Tree(config.tree_nodes, config.exploration)
         self._goal: ProductionGoal | None = None
         self._ranked = np.zeros(0, int)
+        self._blocks, self._limits = Blocks(), np.zeros(ids.ITEMS, int)
         self._started: list[int] = []
-        self._tree_credit = 0.0
+        self._budget = self._tree_credit = 0.0
         self._horizon = loops(config.horizon_seconds * (_PLAIN_HORIZON if MODE == "plain" else 1))
-        self._army_prices = ARMY * (rules["recipes"]["minerals"] + rules["recipes"]["gas"])
+        self._army_prices = army_prices(rules)
         self._built = rules["recipes"]["needs_builder"].tolist()
 
     def started(self, item: int) -> None:
         self._started.append(item)
+        self._blocks.started(item)
         self._tree.advance(item)
 
     def update(self, root: Record, goal: ProductionGoal) -> None:
         """Carry the agenda, the tree and the head of the plan over to a newly observed state."""
         search, objective, loop = self.search, self.search.objective, int(root["loop"])
+        blocked = self._blocks.update(loop, search.due_by(loop))
         head, promises = self._remainder(loop)
         search.memory["root"] = root
         self._adopt(goal, loop)
+        objective["limit"] = self._limits
+        for item in blocked:
+            objective["limit"][item] = 0
         objectives.set_choices(objective, root, self._ranked)
         objective["deadline"], objective["settled_until"] = loop + self._horizon, loop + _SETTLED
         objective["threat_loop"] = goal.threat_loop
@@ -59,7 +68,13 @@ class Replanner:
         search.begin_with(head)
         self._tree.shift_scores(search.best["score"] - before)
 
-    def improve(self, iterations: int) -> None:
+    def improve(self, loops_passed: int) -> None:
+        """Spend the budget that this much game time has earned."""
+        rate = self._config.actions_per_loop * (_PLAIN_BUDGET if MODE == "plain" else 1)
+        self._budget += rate * min(loops_passed, _LONGEST_STEP)
+        cost = int(self.search.best["length"]) + _OVERHEAD
+        iterations = int(self._budget // cost)
+        self._budget -= iterations * cost
         self._tree_credit += iterations * self._config.tree_share
         in_tree, search = int(self._tree_credit), self.search
         self._tree_credit -= in_tree
@@ -94,7 +109,7 @@ class Replanner:
             return
         self._goal, search = goal, self.search
         search.memory["objective"] = outlook(self._rules, goal, self._config)
-        choices = search.objective["choices"]
+        self._limits, choices = search.objective["limit"].copy(), search.objective["choices"]
         self._ranked = choices.compress(choices != ids.NONE)
         for unit in np.flatnonzero(ARMY):
             search.agenda[unit, search.objective["need"][unit] :] = NEVER

@@ -72,6 +72,11 @@ class Search:
         """The best plan's items."""
         return self.best["items"][: self.best["length"]].tolist()
 
+    def due_by(self, loop: int) -> list[int]:
+        """The best plan's items that start no later."""
+        due = self.best["starts"][: self.best["length"]].searchsorted(loop, "right")
+        return self.best["items"][:due].tolist()
+
     def plan(self, most: int | None = None) -> list[Step]:
         steps = zip(self.order()[:most], self.best["starts"][:most].tolist(), strict=False)
         return [Step(ACTIONS[item], loop) for item, loop in steps]

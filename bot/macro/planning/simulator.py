@@ -69,7 +69,7 @@ def supply_loop(state: Record, supply: int) -> int:
     if supply > min(state.supply_planned, SUPPLY_LIMIT):
         return NEVER
     cap, loop, index = state.stocks[SUPPLY], state.loop, state.pending
-    while cap < supply:
+    while cap < supply and index >= 0:
         change = state.events[index]
         if change & _STOCK_MASK == SUPPLY:
             cap += _amount(change)

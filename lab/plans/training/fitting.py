@@ -43,12 +43,12 @@ def fit(layers: Layers, examples: Examples, epochs: int, rng: np.random.Generato
 
 
 def marks(layers: Layers, examples: Examples) -> Marks:
-    logits, value = _forward(layers, examples, np)
+    logits, value = forward(layers, examples, np)
     errors = abs(value - examples.value)
     return Marks(float(np.mean(logits.argmax(1) == examples.choice)), float(np.nanmean(errors)))
 
 
-def _forward(layers: Layers, examples: Examples, arrays: Any = jnp) -> tuple[Any, Any]:
+def forward(layers: Layers, examples: Examples, arrays: Any = jnp) -> tuple[Any, Any]:
     level = examples.features.astype(np.float32)
     for depth in "12":
         level = arrays.maximum(level @ layers[f"layer{depth}"] + layers[f"bias{depth}"], 0)
@@ -57,7 +57,7 @@ def _forward(layers: Layers, examples: Examples, arrays: Any = jnp) -> tuple[Any
 
 
 def _loss(layers: Layers, batch: Examples) -> Any:
-    logits, value = _forward(layers, batch)
+    logits, value = forward(layers, batch)
     policy = optax.softmax_cross_entropy_with_integer_labels(logits, batch.choice)
     errors = jnp.where(jnp.isnan(batch.value), 0, value - jnp.nan_to_num(batch.value))
     return jnp.mean(policy + _VALUE_WEIGHT * optax.huber_loss(errors, delta=_VALUE_TOLERANCE))

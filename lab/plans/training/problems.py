@@ -22,14 +22,7 @@ from bot.rules.clock import loops
 from bot.rules.tech import Item
 from bot.strategy.goal import ProductionGoal
 from lab.plans.setting import Setting
-
-HELD_OUT = {
-    "25 marines": 210.3,
-    "2 tanks, 12 marines": 207.8,
-    "16 marines, 2 medivacs": 222.9,
-    "3 command centers, 45 scvs, 30 marines, 4 tanks": 323.8,
-}
-"""The benchmark's goals, with the best makespans known before this planner. Never trained on."""
+from lab.plans.yardsticks import GOALS
 
 # The chance that a goal names it, and the most that it asks for.
 _MENU = {
@@ -51,6 +44,7 @@ _MENU = {
     "bunker": (0.08, 2),
 }
 _MID_GAME, _IN_A_GAME = 0.6, 0.2  # shares of the problems
+_LATEST_START = 0.75  # of a plan
 _HISTORY_ACTIONS = 20_000  # of search for the plan that leads to a mid-game state
 _DEADLINES = (loops(360), loops(800))
 _DEADLINE_KEPT_CLEAR = loops(10)  # on either side of the minigame's own
@@ -73,7 +67,8 @@ def random_problem(
         trial = history.memory["trial"]
         order = trial["items"][: trial["length"]].tolist()
     root = np.array([problem.root], STATE)[0]
-    for item in order[: rng.integers(len(order) * 3 // 4 + 1)]:
+    # Early states are favoured, since that is where a plan is won or lost.
+    for item in order[: int(len(order) * _LATEST_START * rng.random() ** 2)]:
         start(setting.rules, root, item, NEVER)
     root["finish"] = root["loop"]
     if setting.rule_set == BUILD_MARINES:
@@ -101,7 +96,7 @@ def _deadline(rng: np.random.Generator) -> int:
 
 
 def _goal(setting: Setting, root: Record, rng: np.random.Generator) -> dict[Item, int]:
-    held_out = [wishlist.parse(text) for text in HELD_OUT]
+    held_out = [wishlist.parse(each.goal) for each in GOALS]
     while True:
         goal = {
             item: int(rng.integers(1, most + 1))
