@@ -24,7 +24,7 @@ from lab.sparring.recipes import counts_as
 
 CHECKOUT = "HOLDFAST_PYTHON_SC2"
 _WATCH_STEP = 32
-_ATTACK_MINUTES = 25
+_ATTACK_MINUTES = 18
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ EXAMPLES = (
     Example("protoss/cannon_rush.py:CannonRushBot", "Protoss", "forge, 3 cannons"),
     Example("zerg/zerg_rush.py:ZergRushBot", "Zerg", "queen, 10 zerglings"),
     Example("terran/mass_reaper.py:MassReaperBot", "Terran", "orbital, 4 reapers"),
+    # Fails: it builds no tech lab, which a cyclone needs in patch 5.0.14.
     Example("terran/cyclone_push.py:CyclonePush", "Terran", "3 cyclones"),
     Example("terran/onebase_battlecruiser.py:BCRushBot", "Terran", "fusion core, battlecruiser"),
     Example("terran/ramp_wall.py:RampWallBot", "Terran", "2 depots, barracks", 4),

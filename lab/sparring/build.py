@@ -13,7 +13,7 @@ from bot.rules.catalogue import standard
 from bot.rules.facts import Role
 from bot.rules.tech import SUPPLY_LIMIT, Item
 from bot.tables import Table, read_table
-from lab.sparring.recipes import RECIPES, race_of
+from lab.sparring.recipes import RECIPES, is_morph, race_of
 
 VERSION = 1
 STYLES = ("rush", "timing", "power", "macro", "air", "cheese")
@@ -84,7 +84,7 @@ def _read(path: Path) -> Build:
         race=race,
         style=file.choice("style", {style: style for style in STYLES}),
         order=_order(Table(file.get("order", dict, {}), f"{path}, order"), race),
-        army=_of_role(file, "army", race, Role.ARMY),
+        army=_army(file, race),
         workers=file.whole("workers", 1, _MOST_WORKERS),
         attack_at=file.whole("attack_at", 0, SUPPLY_LIMIT),
         attack_with=tuple(_items(file, "attack_with", race)),
@@ -104,6 +104,17 @@ def _order(table: Table, race: Race) -> tuple[Step, ...]:
         for key in sorted(table.values, key=int)
         for item, count in _items(table, key, race).items()
     )
+
+
+def _army(file: Table, race: Race) -> dict[U, int]:
+    army = _of_role(file, "army", race, Role.ARMY)
+    for kind in filter(is_morph, army):
+        source = RECIPES[kind].maker
+        if source not in (*army, U.OVERLORD):
+            raise file.error(
+                f"army: {wishlist.label(kind)} morphs from {wishlist.label(source)}; list that too"
+            )
+    return army
 
 
 def _items(table: Table, key: str, race: Race) -> dict[Item, int]:

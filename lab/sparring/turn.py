@@ -30,8 +30,12 @@ from lab.sparring.recipes import (
 Place = TypeVar("Place", Unit, Point2)
 _SAME_SPOT = 2.0
 _SHOWN_AS = {
-    AbilityId.MOVE: AbilityId.MOVE_MOVE.value,
-    AbilityId.ATTACK: AbilityId.ATTACK_ATTACK.value,
+    AbilityId.MOVE: (AbilityId.MOVE_MOVE.value, AbilityId.MOVE_BATTLECRUISER.value),
+    AbilityId.ATTACK: (
+        AbilityId.ATTACK_ATTACK.value,
+        AbilityId.ATTACK_BATTLECRUISER.value,
+        AbilityId.SCAN_MOVE.value,
+    ),
 }
 
 
@@ -135,7 +139,7 @@ class Turn:
         """Moves or attack-moves, unless the unit is already doing so to about that point."""
         self.taken.add(unit.tag)
         current = doing(unit)
-        if current == _SHOWN_AS[ability]:
+        if current in _SHOWN_AS[ability]:
             goal = unit._proto.orders[0].target_world_space_pos
         else:
             goal = unit._proto.pos if not current and ability == AbilityId.MOVE else None
