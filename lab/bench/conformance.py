@@ -13,17 +13,17 @@ from sc2.data import Race
 from sc2.player import Bot
 
 from lab.bench import Figure, Skipped, real_data
+from lab.bench.examples import CHECKOUT
 from lab.matches.embedded import play_bots
 from lab.sandbox.server import Staging
 from lab.sandbox.stage import open_field
 
-CHECKOUT = "HOLDFAST_PYTHON_SC2"
 SUCCESS = "successful"  # the word that both scripts log for each case that passes
 CASES = {"autotest_bot": 12, "queries_test_bot": 24}
 
 
 def _load(name: str) -> ModuleType:
-    path = Path(os.environ.get(CHECKOUT, ""), "test", f"{name}.py")
+    path = Path(os.environ.get(CHECKOUT, ""), "test", f"{name}.py").expanduser()
     if CHECKOUT not in os.environ or not path.is_file():
         raise Skipped(f"{CHECKOUT} does not name a checkout of BurnySc2/python-sc2")
     spec = importlib.util.spec_from_file_location(name, path)

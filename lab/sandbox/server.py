@@ -9,6 +9,7 @@ from aiohttp import WSMsgType, web
 from s2clientprotocol import sc2api_pb2 as api
 
 from bot.errors import InputError
+from bot.kernels import MODE
 from lab.sandbox.protocol.lobby import Computer, Lobby, Staging
 from lab.sandbox.protocol.match import Summary
 from lab.sandbox.protocol.session import Session
@@ -74,6 +75,8 @@ async def serve(
     For each Computer slot of a game, `computer(url, race, difficulty, build, seed)` is to connect
     and play it. Without one, the slot's units stand idle.
     """
+    if MODE != "jit":
+        raise InputError("The sandbox needs compiled kernels: unset HOLDFAST_KERNELS")
     lobby = Lobby(computer, staging or Staging())
     server, application = Server(lobby), web.Application()
     application.router.add_get("/sc2api", server.connect)

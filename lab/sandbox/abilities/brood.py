@@ -13,6 +13,7 @@ from lab.sandbox.engine.game import Game, Unit
 HATCHERIES = (U.HATCHERY, U.LAIR, U.HIVE)
 LARVA_LOOPS, LARVA_TICK = 240, 16
 NATURAL_LARVAE, MOST_LARVAE, INJECTED_LARVAE = 3, 19, 3
+LARVA_SPREAD = 2.0
 INJECT_LOOPS = 640
 HATCHERY_CREEP, TUMOR_CREEP, WORM_CREEP, OVERLORD_CREEP = 12.5, 10.0, 6.0, 4.0
 TUMOR_RANGE, TUMOR_REST = 10.0, 304
@@ -25,7 +26,8 @@ def _count_larvae(game: Game, hatchery: Unit) -> int:
 
 def _add_larvae(game: Game, hatchery: Unit, count: int) -> None:
     for _ in range(min(count, MOST_LARVAE - _count_larvae(game, hatchery))):
-        x, y = hatchery.x + game.random.uniform(-2, 2), hatchery.y - game.random.uniform(2.7, 3.2)
+        x = hatchery.x + game.random.uniform(-LARVA_SPREAD, LARVA_SPREAD)
+        y = hatchery.y - hatchery.radius
         lifecycle.create(game, hatchery.owner, U.LARVA.value, x, y).parent = hatchery.slot
 
 
@@ -130,7 +132,7 @@ def spill_broodlings(game: Game, unit: Unit) -> None:
 
 
 register(
-    Sprout(A.BUILD_CREEPTUMOR_QUEEN, U.CREEPTUMORQUEEN, U.QUEEN, 1.5, energy=25),
+    Sprout(A.BUILD_CREEPTUMOR_QUEEN, U.CREEPTUMORQUEEN, U.QUEEN, reach=1.5, energy=25),
     Sprout(A.BUILD_CREEPTUMOR_TUMOR, U.CREEPTUMOR, U.CREEPTUMORBURROWED, TUMOR_RANGE),
     Sprout(A.BUILD_NYDUSWORM, U.NYDUSCANAL, U.NYDUSNETWORK, GLOBAL_RANGE),
 )

@@ -261,8 +261,11 @@ def _abilities() -> Iterator[Ability]:
             yield Hatch(product, makers, info)
         elif rules.unit(makers[0]).is_structure and "requires_placement_position" not in info:
             yield Train(product, makers, info)
+    # Two that burnysc2's tables lack: the id that the game's data gives, and a newer upgrade.
     older = {**TRAIN_INFO[U.ZERGLING][U.BANELING], "ability": A.MORPHZERGLINGTOBANELING_BANELING}
     yield Morph(U.BANELING, [U.ZERGLING], older)
+    thrusters = {"ability": A.FACTORYTECHLABRESEARCH_CYCLONERESEARCHHURRICANETHRUSTERS}
+    yield Research(UpgradeId.HURRICANETHRUSTERS, [U.FACTORYTECHLAB], thrusters)
     for upgrade, labs, info in makers_of(RESEARCH_INFO):
         if upgrade.value in rules.upgrades:
             yield Research(upgrade, labs, info)

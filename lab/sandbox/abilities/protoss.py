@@ -1,8 +1,5 @@
 """Protoss spells."""
 
-import math
-from functools import partial
-
 from sc2.dicts.unit_abilities import UNIT_ABILITIES
 from sc2.ids.ability_id import AbilityId as A
 from sc2.ids.buff_id import BuffId as B
@@ -15,6 +12,7 @@ from lab.sandbox.abilities.base import BY_ACTION, Target, clear_orders, register
 from lab.sandbox.abilities.construction import Sprout
 from lab.sandbox.abilities.spells import (
     AURA_LOOPS,
+    LOOK_LOOPS,
     aura,
     give,
     has,
@@ -31,6 +29,7 @@ from lab.sandbox.abilities.spells import (
     victims,
 )
 from lab.sandbox.core.damage import hurt
+from lab.sandbox.core.state import NOBODY
 from lab.sandbox.engine import lifecycle
 from lab.sandbox.engine.game import Game, Unit
 from lab.sandbox.engine.terrain import square
@@ -39,65 +38,16 @@ from lab.sandbox.maps import Neutral
 STORM_LOOPS, STORM_PERIOD, STORM_RADIUS, STORM_DAMAGE = 64, 8, 1.5, 10.0
 NOVA_LOOPS, NOVA_RADIUS, NOVA_DAMAGE, NOVA_SHIELD_DAMAGE = 48, 1.5, 100.0, 100.0
 SHADE_LOOPS = 160
-RECALL_LOOPS, RECALL_COOLDOWN = 80, 2912
-RECHARGE_RANGE, RECHARGE_ENERGY, RECHARGE_COOLDOWN = 12.0, 100.0, 1344
 HALLUCINATION_LIFE = 960
-STASIS_TRIGGER, STASIS_RADIUS = 4.0, 5.0
+STASIS_TRIGGER, STASIS_RADIUS, STASIS_LIFE = 4.0, 5.0, 3808
+GUARDIAN_RADIUS, GUARDIAN_LOOPS = 4.5, 288
+FIELD_HALF_WIDTH, FIELD_RADIUS, FIELD_LOOPS = 1.5, 1.7, 240
+REVELATION_RADIUS = 6.0
+WARP_RADIUS, WARP_LOOPS = 3.75, 160
+CLOAK_RADIUS, CLOAK_LOOPS = 5.0, 448
 _HALLUCINATED = {"PROBE": 4, "ZEALOT": 2, "STALKER": 2, "ADEPT": 2, "HIGHTEMPLAR": 2}
 
 toggle(A.BEHAVIOR_PULSARBEAMON, A.BEHAVIOR_PULSARBEAMOFF, U.ORACLE, B.ORACLEWEAPON, None)
-
-
-def _is_own_structure(game: Game, nexus: Unit, other: Unit) -> bool:
-    return other.owner == nexus.owner and game.kind(other).structure and other.progress >= 1.0
-
-
-@spell(A.EFFECT_CHRONOBOOSTENERGYCOST, energy=50, fits=_is_own_structure, instant=True)
-def chrono_boost(game: Game, unit: Unit, target: Target) -> None:
-    give(game, target.unit, B.CHRONOBOOSTENERGYCOST)
-
-
-def _is_near_caster(game: Game, nexus: Unit, other: Unit) -> bool:
-    near = math.dist((nexus.x, nexus.y), (other.x, other.y)) <= RECHARGE_RANGE
-    return (
-        near and other.owner == nexus.owner and game.kind(other).energy > 0 and other is not nexus
-    )
-
-
-@spell(
-    A.ENERGYRECHARGE_ENERGYRECHARGE,
-    energy=50,
-    cooldown=RECHARGE_COOLDOWN,
-    fits=_is_near_caster,
-    instant=True,
-)
-def recharge(game: Game, unit: Unit, target: Target) -> None:
-    target.unit.energy = min(target.unit.energy + RECHARGE_ENERGY, game.kind(target.unit).energy)
-    _share_cooldown(game, unit, A.ENERGYRECHARGE_ENERGYRECHARGE)
-
-
-def _share_cooldown(game: Game, unit: Unit, ability: A) -> None:
-    for other in game.owned(unit.owner, U(game.type_of(unit))):
-        game.cooldowns[other.tag, ability.value] = game.cooldowns[unit.tag, ability.value]
-
-
-def _recall(ability: A, energy: int, radius: float) -> None:
-    @spell(ability, energy=energy, cooldown=RECALL_COOLDOWN, instant=True)
-    def recall(game: Game, unit: Unit, target: Target) -> None:
-        _share_cooldown(game, unit, ability)
-        called = [u for u in victims(game, target.x, target.y, radius) if u.owner == unit.owner]
-        for other in called:
-            game.later(RECALL_LOOPS, partial(_bring, game, other, unit), other)
-
-
-def _bring(game: Game, unit: Unit, caster: Unit) -> None:
-    if caster.alive and unit.inside < 0:
-        clear_orders(game, unit)
-        game.put(unit, *game.doorstep(caster, unit.radius))
-
-
-_recall(A.EFFECT_MASSRECALL_NEXUS, 50, 2.5)
-_recall(A.EFFECT_MASSRECALL_STRATEGICRECALL, 0, 6.5)
 
 
 def _blink(ability: A, upgrade: Up, cooldown: int, reach: float) -> None:
@@ -112,8 +62,8 @@ def _blink(ability: A, upgrade: Up, cooldown: int, reach: float) -> None:
         game.put(unit, *towards(unit, target, reach))
 
 
-_blink(A.EFFECT_BLINK_STALKER, Up.BLINKTECH, 160, 8.0)
-_blink(A.EFFECT_SHADOWSTRIDE, Up.DARKTEMPLARBLINKUPGRADE, 320, 5.0)
+_blink(A.EFFECT_BLINK_STALKER, Up.BLINKTECH, cooldown=160, reach=8.0)
+_blink(A.EFFECT_SHADOWSTRIDE, Up.DARKTEMPLARBLINKUPGRADE, cooldown=320, reach=5.0)
 
 
 @spell(A.PSISTORM_PSISTORM, energy=75, cooldown=32, needs=Up.PSISTORMTECH)
@@ -141,14 +91,21 @@ def feedback(game: Game, unit: Unit, target: Target) -> None:
     target.unit.energy = 0
 
 
-@spell(A.GUARDIANSHIELD_GUARDIANSHIELD, energy=75, cooldown=288, instant=True)
+@spell(A.GUARDIANSHIELD_GUARDIANSHIELD, energy=75, cooldown=GUARDIAN_LOOPS, instant=True)
 def guardian_shield(game: Game, unit: Unit, target: Target) -> None:
-    shown = show(game, E.GUARDIANSHIELDPERSISTENT, unit.owner, Target.on(unit), 4.5, 288)
+    shown = show(
+        game,
+        E.GUARDIANSHIELDPERSISTENT,
+        unit.owner,
+        Target.on(unit),
+        GUARDIAN_RADIUS,
+        GUARDIAN_LOOPS,
+    )
     aura(
         game,
         shown,
         shown.radius,
-        288,
+        GUARDIAN_LOOPS,
         B.GUARDIANSHIELD,
         lambda other: other.owner == unit.owner and unit.alive,
     )
@@ -163,11 +120,12 @@ def guardian_shield(game: Game, unit: Unit, target: Target) -> None:
 @spell(A.FORCEFIELD_FORCEFIELD, energy=50)
 def force_field(game: Game, unit: Unit, target: Target) -> None:
     x, y = int(target.x) + 0.5, int(target.y) + 0.5
-    cells = square(x, y, 1.5)
+    cells = square(x, y, FIELD_HALF_WIDTH)
     field = game.spawn_neutral(
-        Neutral(U.FORCEFIELD.value, x, y, 1.7), cells[game.terrain.occupant[cells] < 0]
+        Neutral(U.FORCEFIELD.value, x, y, FIELD_RADIUS),
+        cells[game.terrain.occupant[cells] == NOBODY],
     )
-    game.later(240, lambda: lifecycle.vanish(game, field), field)
+    game.later(FIELD_LOOPS, lambda: lifecycle.vanish(game, field), field)
 
 
 def _hallucination(ability: A) -> None:
@@ -199,7 +157,7 @@ def shade(game: Game, unit: Unit, target: Target) -> None:
     sent, tag = _send(game, unit, U.ADEPTPHASESHIFT, target, SHADE_LOOPS), unit.tag
 
     def swap() -> None:
-        if unit.alive and unit.tag == tag and unit.inside < 0:
+        if unit.alive and unit.tag == tag and unit.inside == NOBODY:
             game.put(unit, sent.x, sent.y)
 
     game.later(SHADE_LOOPS, swap, sent)
@@ -207,7 +165,7 @@ def shade(game: Game, unit: Unit, target: Target) -> None:
 
 def _has_shade(game: Game, unit: Unit) -> bool:
     other = game.units[unit.link]
-    return unit.link >= 0 and other.alive and other.parent == unit.slot
+    return unit.link != NOBODY and other.alive and other.parent == unit.slot
 
 
 @spell(A.CANCEL_ADEPTPHASESHIFT, users=[U.ADEPT], when=_has_shade, group=True, instant=True)
@@ -256,7 +214,7 @@ def lift(game: Game, unit: Unit, target: Target) -> None:
 
 @spell(A.ORACLEREVELATION_ORACLEREVELATION, energy=25, cooldown=224)
 def reveal(game: Game, unit: Unit, target: Target) -> None:
-    for other in game.near(target.x, target.y, 6.0):
+    for other in game.near(target.x, target.y, REVELATION_RADIUS):
         if other.owner == 3 - unit.owner:
             give(game, other, B.ORACLEREVELATION)
 
@@ -275,8 +233,8 @@ def lie_in_wait(game: Game, trap: Unit) -> None:
             lifecycle.vanish(game, trap)
         return True
 
-    game.every(8, look, trap)
-    lifecycle.expire(game, trap, 3808)
+    game.every(LOOK_LOOPS, look, trap)
+    lifecycle.expire(game, trap, STASIS_LIFE)
 
 
 @spell(A.EFFECT_VOIDRAYPRISMATICALIGNMENT, cooldown=960, group=True, instant=True)
@@ -287,8 +245,8 @@ def align(game: Game, unit: Unit, target: Target) -> None:
 @spell(A.EFFECT_TIMEWARP, cooldown=1344)
 def time_warp(game: Game, unit: Unit, target: Target) -> None:
     owner = unit.owner
-    show(game, E.TEMPORALFIELDAFTERBUBBLECREATEPERSISTENT, owner, target, 3.75, 160)
-    aura(game, target, 3.75, 160, B.TEMPORALFIELD, lambda other: other.owner != owner)
+    show(game, E.TEMPORALFIELDAFTERBUBBLECREATEPERSISTENT, owner, target, WARP_RADIUS, WARP_LOOPS)
+    aura(game, target, WARP_RADIUS, WARP_LOOPS, B.TEMPORALFIELD, lambda other: other.owner != owner)
 
 
 @spell(A.MOTHERSHIPCLOAK_ORACLECLOAKFIELD, cooldown=1120, instant=True)
@@ -296,11 +254,11 @@ def cloak_field(game: Game, unit: Unit, target: Target) -> None:
     aura(
         game,
         unit,
-        5.0,
-        448,
+        CLOAK_RADIUS,
+        CLOAK_LOOPS,
         B.CLOAKFIELDEFFECT,
         lambda u: unit.alive and u.owner == unit.owner and u is not unit,
     )
 
 
-register(Sprout(A.BUILD_STASISTRAP, U.ORACLESTASISTRAP, U.ORACLE, 5.0, energy=50))
+register(Sprout(A.BUILD_STASISTRAP, U.ORACLESTASISTRAP, U.ORACLE, reach=5.0, energy=50))

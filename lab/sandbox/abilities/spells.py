@@ -22,6 +22,8 @@ Test: TypeAlias = Callable[[Game, Unit, Unit], object]
 
 GLOBAL_RANGE = 500
 AURA_LOOPS = 4
+LOOK_LOOPS = 8  # how often an autocast looks for its chance
+TOGGLE_ENERGY = 25
 
 
 class Spell(Ability):
@@ -108,9 +110,16 @@ def has(unit: Unit, buff: BuffId) -> bool:
 def toggle(
     on: AbilityId, off: AbilityId, user: UnitTypeId, buff: BuffId, need: Need | None
 ) -> None:
-    """A buff that costs 25 energy to switch on, and then drains."""
+    """A buff that costs energy to switch on, and then drains."""
 
-    @spell(on, energy=25, needs=need, when=lambda _, u: not has(u, buff), group=True, instant=True)
+    @spell(
+        on,
+        energy=TOGGLE_ENERGY,
+        needs=need,
+        when=lambda _, u: not has(u, buff),
+        group=True,
+        instant=True,
+    )
     def switch_on(game: Game, unit: Unit, target: Target) -> None:
         give(game, unit, buff)
 

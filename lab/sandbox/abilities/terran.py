@@ -1,20 +1,17 @@
-"""Terran spells."""
+"""The spells of Terran units, other than the ghost."""
 
 import math
 
-from s2clientprotocol import error_pb2 as results
-from s2clientprotocol import sc2api_pb2 as api
 from sc2.ids.ability_id import AbilityId as A
 from sc2.ids.buff_id import BuffId as B
 from sc2.ids.effect_id import EffectId as E
 from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.ids.upgrade_id import UpgradeId as Up
 
-from bot.rules.stats import BIOLOGICAL, MASSIVE, MECHANICAL, PSIONIC
-from bot.rules.tech import Price
-from lab.sandbox.abilities.base import BY_ACTION, Ability, Target, register, require
-from lab.sandbox.abilities.production import Queued
+from bot.rules.stats import MASSIVE, MECHANICAL, PSIONIC
+from lab.sandbox.abilities.base import BY_ACTION, Ability, Target, register
 from lab.sandbox.abilities.spells import (
+    LOOK_LOOPS,
     give,
     has,
     hold_fire,
@@ -31,20 +28,19 @@ from lab.sandbox.abilities.spells import (
 from lab.sandbox.core.combat import ZONE_RADIUS
 from lab.sandbox.core.damage import hurt
 from lab.sandbox.core.space import gap
-from lab.sandbox.core.state import Resource, Verb
-from lab.sandbox.core.vision import sees, watches
+from lab.sandbox.core.state import NOBODY, Verb
+from lab.sandbox.core.vision import sees
 from lab.sandbox.engine import lifecycle, placement, score
 from lab.sandbox.engine.game import Effect, Game, Order, Unit
-from lab.sandbox.engine.kinds import SCAN
 
-MULE_DROP_LOOPS, MULE_LIFE = 64, 1440
-SCAN_LOOPS, SCAN_RADIUS = 196, 13.0
 GRENADE_FUSE, GRENADE_RADIUS, GRENADE_DAMAGE, GRENADE_THROW = 22, 1.0, 5.0, 2.0
 LOCK_PERIOD, LOCK_RANGE, LOCK_DAMAGE, LOCK_LOOPS, LOCK_COOLDOWN = 16, 15.0, 20.0, 320, 96
 LOCK_UPGRADE_DAMAGE = 10.0
-LIBERATOR_SIEGE_LOOPS = 65
-NUKE_LOOPS = 320
-NUKE_RINGS = ((4.0, 1.0), (6.0, 0.5), (8.0, 0.25))
+GRENADE_SIZE = 0.25
+LIBERATOR_SIEGE_LOOPS, BALLISTICS_RANGE = 65, 2.0
+YAMATO_DAMAGE = 240.0
+TURRET_LIFE = 176
+SHREDDER_FLIGHT, SHREDDER_RADIUS = 48, 2.88
 SALVAGE_LOOPS, SALVAGE_REFUND = 80, 0.75
 
 
@@ -55,8 +51,8 @@ def _stim(ability: A, buff: B, cost: float) -> None:
         give(game, unit, buff)
 
 
-_stim(A.EFFECT_STIM_MARINE, B.STIMPACK, 10)
-_stim(A.EFFECT_STIM_MARAUDER, B.STIMPACKMARAUDER, 20)
+_stim(A.EFFECT_STIM_MARINE, B.STIMPACK, cost=10)
+_stim(A.EFFECT_STIM_MARAUDER, B.STIMPACKMARAUDER, cost=20)
 toggle(
     A.BEHAVIOR_CLOAKON_GHOST, A.BEHAVIOR_CLOAKOFF_GHOST, U.GHOST, B.GHOSTCLOAK, Up.PERSONALCLOAKING
 )
@@ -75,51 +71,12 @@ def boost(game: Game, unit: Unit, target: Target) -> None:
     give(game, unit, B.MEDIVACSPEEDBOOST)
 
 
-def _in_sight(game: Game, unit: Unit, target: Target) -> int:
-    seen = target.unit or watches(game.core, unit.owner, target.x, target.y)
-    return results.Success if seen else results.MustTargetVisibleLocation
-
-
-@spell(A.CALLDOWNMULE_CALLDOWNMULE, energy=50, where=_in_sight, instant=True)
-def call_down_mule(game: Game, unit: Unit, target: Target) -> None:
-    """It lands on the side of the patch that faces the nearest town hall."""
-    owner, patch = unit.owner, target.unit
-    halls = [hall for hall in game.owned(owner) if game.kind(hall).hall] or [unit]
-    hall = min(halls, key=lambda hall: math.dist((hall.x, hall.y), target[:2]))
-    share = 1.3 / max(math.dist((hall.x, hall.y), target[:2]), 1.3) if patch else 0.0
-    x, y = target.x + (hall.x - target.x) * share, target.y + (hall.y - target.y) * share
-
-    def land() -> None:
-        mule = summon(game, owner, U.MULE, x, y, MULE_LIFE)
-        if patch and game.kind(patch).resource == Resource.MINERALS:
-            BY_ACTION[A.HARVEST_GATHER_MULE.value].issue(game, mule, target, False)
-
-    game.later(MULE_DROP_LOOPS, land)
-
-
-@spell(A.SCANNERSWEEP_SCAN, energy=50, instant=True)
-def scan(game: Game, unit: Unit, target: Target) -> None:
-    eye = game.spawn(unit.owner, SCAN, target.x, target.y)
-    show(game, E.SCANNERSWEEP, unit.owner, target, SCAN_RADIUS, SCAN_LOOPS)
-    game.later(SCAN_LOOPS, lambda: game.release(eye), eye)
-
-
-def _is_plain_depot(game: Game, caster: Unit, other: Unit) -> bool:
-    depot = U(game.type_of(other)) in (U.SUPPLYDEPOT, U.SUPPLYDEPOTLOWERED)
-    return depot and other.owner == caster.owner and other.progress >= 1 and not other.extra_supply
-
-
-@spell(A.SUPPLYDROP_SUPPLYDROP, energy=50, fits=_is_plain_depot, instant=True)
-def drop_supplies(game: Game, unit: Unit, target: Target) -> None:
-    target.unit.extra_supply = game.kind(target.unit).provides
-    target.unit.health = game.kind(target.unit).health
-    give(game, target.unit, B.SUPPLYDROP)
-
-
 @spell(A.KD8CHARGE_KD8CHARGE, cooldown=320)
 def throw_grenade(game: Game, unit: Unit, target: Target) -> None:
     owner, (x, y) = unit.owner, target[:2]
-    game.effects.append(Effect(0, owner, x, y, 0.25, game.loop + GRENADE_FUSE, U.KD8CHARGE.value))
+    game.effects.append(
+        Effect(0, owner, x, y, GRENADE_SIZE, game.loop + GRENADE_FUSE, U.KD8CHARGE.value)
+    )
 
     def explode() -> None:
         for other in victims(game, x, y, GRENADE_RADIUS, ground_only=True):
@@ -132,6 +89,7 @@ def throw_grenade(game: Game, unit: Unit, target: Target) -> None:
 
 
 def _is_unlocked(game: Game, unit: Unit) -> bool:
+    """`ready_loop` is when the cooldown after the present lock will end."""
     return game.loop >= unit.ready_loop
 
 
@@ -140,17 +98,17 @@ def lock_on(game: Game, unit: Unit, target: Target) -> None:
     """The cyclone goes on firing as it moves, until the target is far off or out of sight."""
     victim, tag, end = target.unit, target.unit.tag, game.loop + LOCK_LOOPS
     upgraded = Up.CYCLONELOCKONDAMAGEUPGRADE.value in game.sides[unit.owner].upgrades
-    unit.ready_loop, unit.holds_fire = end + LOCK_COOLDOWN, True
+    unit.ready_loop, unit.cooldown = end + LOCK_COOLDOWN, LOCK_PERIOD + 1
     give(game, victim, B.LOCKON)
 
     def fire() -> bool:
-        held = victim.tag == tag and sees(game.core, unit.owner, victim) and unit.inside < 0
+        held = victim.tag == tag and sees(game.core, unit.owner, victim) and unit.inside == NOBODY
         held = held and gap(game.core, unit, victim) <= LOCK_RANGE and not unit.silenced
         if held and game.loop <= min(end, unit.ready_loop - LOCK_COOLDOWN):
             hurt(game.core, victim, LOCK_DAMAGE + LOCK_UPGRADE_DAMAGE * upgraded, True, unit.owner)
-            unit.cooldown = LOCK_PERIOD + 1
+            unit.cooldown = LOCK_PERIOD + 1  # its ordinary weapon rests meanwhile
             return True
-        unit.ready_loop, unit.holds_fire = game.loop + LOCK_COOLDOWN, False
+        unit.ready_loop = game.loop + LOCK_COOLDOWN
         if victim.tag == tag and victim.alive:
             take(game, victim, B.LOCKON)
         return False
@@ -158,7 +116,11 @@ def lock_on(game: Game, unit: Unit, target: Target) -> None:
     game.every(LOCK_PERIOD, fire, unit)
 
 
-@spell(A.CANCEL_LOCKON, users=[U.CYCLONE], when=lambda _, unit: unit.holds_fire, instant=True)
+def _is_locked(game: Game, unit: Unit) -> bool:
+    return unit.ready_loop - game.loop > LOCK_COOLDOWN
+
+
+@spell(A.CANCEL_LOCKON, users=[U.CYCLONE], when=_is_locked, instant=True)
 def cancel_lock(game: Game, unit: Unit, target: Target) -> None:
     unit.ready_loop = game.loop + LOCK_COOLDOWN
 
@@ -169,37 +131,14 @@ def lock_on_by_itself(game: Game, unit: Unit) -> None:
 
     def look() -> bool:
         moving = unit.order_count and unit.orders[0].verb == Verb.MOVE
-        if unit.autocasts and unit.target >= 0 and _is_unlocked(game, unit) and not moving:
+        if unit.autocasts and unit.target != NOBODY and _is_unlocked(game, unit) and not moving:
             victim = game.units[unit.target]
             in_range = gap(game.core, unit, victim) <= BY_ACTION[A.LOCKON_LOCKON.value].reach
             if in_range and victim.alive and not unit.silenced:
                 lock_on(game, unit, Target.on(victim))
         return True
 
-    game.every(4, look, unit)
-
-
-def _is_biological(game: Game, caster: Unit, other: Unit) -> bool:
-    return is_unit(game, caster, other) and bool(game.kind(other).attributes & BIOLOGICAL)
-
-
-@spell(A.EFFECT_GHOSTSNIPE, energy=50, fits=_is_biological, channel=32)
-def snipe(game: Game, unit: Unit, target: Target) -> None:
-    if game.loop - unit.hurt_loop < 32:
-        unit.energy += 50  # damage broke the ghost's aim
-    else:
-        psionic = game.kind(target.unit).attributes & PSIONIC
-        hurt(game.core, target.unit, 170.0 if psionic else 130.0, True, unit.owner)
-
-
-@spell(A.EMP_EMP, energy=75)
-def emp(game: Game, unit: Unit, target: Target) -> None:
-    for other in game.near(target.x, target.y, 1.5):
-        if other.owner:
-            other.shields, other.energy = max(other.shields - 100, 0), max(other.energy - 100, 0)
-            other.hurt_loop = game.loop
-            if other.cloaked or game.kind(other).cloaked:
-                give(game, other, B.EMPDECLOAK)
+    game.every(LOOK_LOOPS, look, unit)
 
 
 @spell(
@@ -210,7 +149,7 @@ def emp(game: Game, unit: Unit, target: Target) -> None:
     channel=48,
 )
 def yamato(game: Game, unit: Unit, target: Target) -> None:
-    hurt(game.core, target.unit, 240.0, True, unit.owner)
+    hurt(game.core, target.unit, YAMATO_DAMAGE, True, unit.owner)
 
 
 @spell(A.EFFECT_TACTICALJUMP, cooldown=1600, channel=112, group=True)
@@ -224,7 +163,7 @@ def _turret_site(game: Game, unit: Unit, target: Target) -> int:
 
 @spell(A.BUILDAUTOTURRET_AUTOTURRET, energy=50, where=_turret_site)
 def drop_turret(game: Game, unit: Unit, target: Target) -> None:
-    summon(game, unit.owner, U.AUTOTURRET, *placement.snap(target.x, target.y, 1.0), 176)
+    summon(game, unit.owner, U.AUTOTURRET, *placement.snap(target.x, target.y, 1.0), TURRET_LIFE)
 
 
 def _is_jammable(game: Game, caster: Unit, other: Unit) -> bool:
@@ -240,10 +179,10 @@ def interfere(game: Game, unit: Unit, target: Target) -> None:
 @spell(A.EFFECT_ANTIARMORMISSILE, energy=75, fits=is_enemy_unit)
 def shred_armor(game: Game, unit: Unit, target: Target) -> None:
     def burst() -> None:
-        for other in victims(game, target.unit.x, target.unit.y, 2.88):
+        for other in victims(game, target.unit.x, target.unit.y, SHREDDER_RADIUS):
             give(game, other, B.RAVENSHREDDERMISSILEARMORREDUCTION)
 
-    game.later(48, burst, target.unit)
+    game.later(SHREDDER_FLIGHT, burst, target.unit)
 
 
 @spell(A.SALVAGEEFFECT_SALVAGE, when=lambda _, unit: not unit.cargo, channel=SALVAGE_LOOPS)
@@ -265,7 +204,7 @@ class DefenderMode(Ability):
     def issue(self, game: Game, unit: Unit, target: Target, queued: bool) -> None:
         order = self.order(game, unit, Verb.APPROACH, target._replace(unit=None), queued)
         far = Up.LIBERATORAGRANGEUPGRADE.value in game.sides[unit.owner].upgrades
-        order.reach = self.reach + unit.radius + 2.0 * far
+        order.reach = self.reach + unit.radius + BALLISTICS_RANGE * far
 
     def finish(self, game: Game, unit: Unit, order: Order) -> None:
         lifecycle.transform(game, unit, self.becomes)
@@ -277,55 +216,10 @@ class DefenderMode(Ability):
                 zone.until = game.loop
             return zone.until > game.loop
 
-        game.every(4, watch)
-
-
-class ArmNuke(Queued):
-    def price(self, game: Game) -> Price:
-        return Price(100, 100, 0, 960)
-
-    def offer(self, game: Game, unit: Unit) -> None:
-        super().offer(game, unit)
-        require(
-            not unit.contents
-            and not any(o.action == self.id for o in unit.orders[: unit.order_count])
-        )
-
-    def finish(self, game: Game, unit: Unit, order: Order) -> None:
-        unit.contents = 1
-        game.sides[unit.owner].alerts.append(api.NukeComplete)
-
-
-class Nuke(Ability):
-    interruptible = True
-
-    def _silos(self, game: Game, unit: Unit) -> list[Unit]:
-        return [silo for silo in game.owned(unit.owner, U.GHOSTACADEMY) if silo.contents]
-
-    def offer(self, game: Game, unit: Unit) -> None:
-        super().offer(game, unit)
-        require(self._silos(game, unit))
-
-    def perform(self, game: Game, unit: Unit, target: Target) -> None:
-        self._silos(game, unit)[0].contents = 0
-        self.occupy(unit, NUKE_LOOPS, target)
-        show(game, E.NUKEPERSISTENT, unit.owner, target, 0.5, NUKE_LOOPS)
-        for side in game.sides[1:]:
-            side.alerts.append(api.NuclearLaunchDetected)
-
-    def finish(self, game: Game, unit: Unit, order: Order) -> None:
-        for other in game.near(order.x, order.y, NUKE_RINGS[-1][0]):
-            distance = math.dist((other.x, other.y), (order.x, order.y)) - other.radius
-            share = next((share for radius, share in NUKE_RINGS if distance <= radius), 0.0)
-            damage = 500.0 if game.kind(other).structure else 300.0
-            hurt(game.core, other, damage * share, True, unit.owner)
+        game.every(LOOK_LOOPS, watch)
 
 
 _defender_mode = DefenderMode(A.MORPH_LIBERATORAGMODE)
 _defender_mode.becomes = U.LIBERATORAG.value
 BY_ACTION[A.BUILDAUTOTURRET_AUTOTURRET.value].places = U.AUTOTURRET.value
-register(
-    _defender_mode,
-    ArmNuke(A.BUILD_NUKE, needs=[U.FACTORY]),
-    Nuke(A.TACNUKESTRIKE_NUKECALLDOWN, [U.GHOST]),
-)
+register(_defender_mode)

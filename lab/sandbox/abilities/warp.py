@@ -22,12 +22,13 @@ from lab.sandbox.abilities.base import (
 )
 from lab.sandbox.abilities.prices import unit_price
 from lab.sandbox.abilities.production import has_supply
-from lab.sandbox.abilities.spells import has
+from lab.sandbox.abilities.spells import LOOK_LOOPS, has
 from lab.sandbox.core.damage import kill
 from lab.sandbox.core.space import fits
 from lab.sandbox.core.state import Verb
 from lab.sandbox.engine import lifecycle, power, score
 from lab.sandbox.engine.game import Game, Order, Unit
+from lab.sandbox.engine.placement import GRAZE
 
 FAST_WARP_LOOPS, SLOW_WARP_LOOPS = 80, 256
 CHRONO_RATE = 1.5
@@ -58,7 +59,7 @@ class WarpIn(Ability):
         kind = game.kind_at(game.kind_row(owner, self.places))
         if not power.reaches(game, owner, x, y):
             return results.CantTrainTooFarFromTrainPowerSource
-        others = game.near(x, y, kind.radius - 0.1)
+        others = game.near(x, y, kind.radius - GRAZE)
         crowded = any(game.kind(u).collides and not game.kind(u).flying for u in others)
         room = fits(game.core, kind, x, y) and not crowded
         return results.Success if room else results.CantWarpInUnitsThere
@@ -99,7 +100,7 @@ def open_by_itself(game: Game, gateway: Unit) -> None:
                 morph.issue(game, gateway, NO_TARGET, False)
         return not game.kind(gateway).warp_gate
 
-    game.every(16, look, gateway)
+    game.every(LOOK_LOOPS, look, gateway)
 
 
 class Merge(Ability):
@@ -178,7 +179,7 @@ def fill_hangar(game: Game, carrier: Unit) -> None:
                 build.perform(game, carrier, NO_TARGET)
         return True
 
-    game.every(16, look, carrier)
+    game.every(LOOK_LOOPS, look, carrier)
 
 
 @lifecycle.when_gone

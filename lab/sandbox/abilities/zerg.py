@@ -10,6 +10,7 @@ from bot.rules.stats import BIOLOGICAL, GROUND
 from lab.sandbox.abilities.base import BY_ACTION, Target, clear_orders
 from lab.sandbox.abilities.spells import (
     AURA_LOOPS,
+    LOOK_LOOPS,
     aura,
     give,
     hold_fire,
@@ -32,9 +33,14 @@ from lab.sandbox.engine import lifecycle
 from lab.sandbox.engine.game import Game, Unit
 
 BILE_LOOPS, BILE_UNSEEN_LOOPS, BILE_RADIUS, BILE_DAMAGE = 40, 4, 0.5, 60.0
-LOCUST_LIFE, SWOOP_RANGE = 400, 6.0
+LOCUSTS, LOCUST_LIFE, SWOOP_RANGE = 2, 400, 6.0
+TRANSFUSION_LIFE = 75
+FUNGAL_RADIUS = 2.25
+SHROUD_RADIUS, SHROUD_LOOPS = 3.5, 336
+CLOUD_RADIUS, CLOUD_LOOPS = 2.0, 128
+CHANGELING_LIFE = 2400
 NEURAL_LOOPS = 240
-SPRAY_LOOPS, SPRAY_WARM_UP = 4800, 96
+SPRAY_LOOPS, SPRAY_WARM_UP, SPRAY_PERIOD, SPRAY_DAMAGE = 4800, 96, 16, (5.0, 25.0)
 CONSUME_LOOPS, CONSUME_LIFE, CONSUME_ENERGY = 320, 150.0, 50.0
 BOMB_LOOPS, BOMB_RADIUS, BOMB_DAMAGE = 160, 3.0, 120.0
 _BANELINGS = (U.BANELING.value, U.BANELINGBURROWED.value)
@@ -67,7 +73,7 @@ def _is_on_creep(game: Game, unit: Unit) -> bool:
 
 @spell(A.TRANSFUSION_TRANSFUSION, energy=50, fits=_is_wounded_friend, when=_is_on_creep)
 def transfuse(game: Game, unit: Unit, target: Target) -> None:
-    target.unit.health = min(target.unit.health + 75, game.kind(target.unit).health)
+    target.unit.health = min(target.unit.health + TRANSFUSION_LIFE, game.kind(target.unit).health)
     give(game, target.unit, B.TRANSFUSION)
 
 
@@ -92,14 +98,21 @@ def lunge(game: Game, unit: Unit, target: Target) -> None:
 
 @spell(A.FUNGALGROWTH_FUNGALGROWTH, energy=75)
 def fungal_growth(game: Game, unit: Unit, target: Target) -> None:
-    for other in victims(game, target.x, target.y, 2.25):
+    for other in victims(game, target.x, target.y, FUNGAL_RADIUS):
         if other.owner != unit.owner:
             give(game, other, B.FUNGALGROWTH)
 
 
 @spell(A.AMORPHOUSARMORCLOUD_AMORPHOUSARMORCLOUD, energy=75)
 def shroud(game: Game, unit: Unit, target: Target) -> None:
-    aura(game, target, 3.5, 336, B.AMORPHOUSARMORCLOUD, lambda other: not game.kind(other).flying)
+    aura(
+        game,
+        target,
+        SHROUD_RADIUS,
+        SHROUD_LOOPS,
+        B.AMORPHOUSARMORCLOUD,
+        lambda other: not game.kind(other).flying,
+    )
 
 
 @spell(
@@ -136,8 +149,15 @@ def abduct(game: Game, unit: Unit, target: Target) -> None:
 
 @spell(A.BLINDINGCLOUD_BLINDINGCLOUD, energy=100)
 def blind(game: Game, unit: Unit, target: Target) -> None:
-    show(game, E.BLINDINGCLOUDCP, unit.owner, target, 2.0, 128)
-    aura(game, target, 2.0, 128, B.BLINDINGCLOUD, lambda other: not game.kind(other).flying)
+    show(game, E.BLINDINGCLOUDCP, unit.owner, target, CLOUD_RADIUS, CLOUD_LOOPS)
+    aura(
+        game,
+        target,
+        CLOUD_RADIUS,
+        CLOUD_LOOPS,
+        B.BLINDINGCLOUD,
+        lambda other: not game.kind(other).flying,
+    )
 
 
 def _is_enemy_flyer(game: Game, caster: Unit, other: Unit) -> bool:
@@ -193,12 +213,12 @@ def caustic_spray(game: Game, unit: Unit, target: Target) -> None:
     def spray() -> bool:
         spraying = is_channelling(unit, tag, A.CAUSTICSPRAY_CAUSTICSPRAY)
         if spraying and target.unit.alive:
-            hurt(game.core, target.unit, 25.0 if game.loop > strong_from else 5.0, True, unit.owner)
+            hurt(game.core, target.unit, SPRAY_DAMAGE[game.loop > strong_from], True, unit.owner)
         elif spraying:
             clear_orders(game, unit)
         return spraying
 
-    game.every(16, spray)
+    game.every(SPRAY_PERIOD, spray)
 
 
 @spell(A.CONTAMINATE_CONTAMINATE, energy=125, fits=_is_enemy_structure)
@@ -208,7 +228,7 @@ def contaminate(game: Game, unit: Unit, target: Target) -> None:
 
 @spell(A.SPAWNCHANGELING_SPAWNCHANGELING, energy=50, instant=True)
 def spawn_changeling(game: Game, unit: Unit, target: Target) -> None:
-    summon(game, unit.owner, U.CHANGELING, unit.x, unit.y, 2400)
+    summon(game, unit.owner, U.CHANGELING, unit.x, unit.y, CHANGELING_LIFE)
 
 
 @spell(A.EFFECT_LOCUSTSWOOP, group=True)
@@ -219,7 +239,7 @@ def swoop(game: Game, unit: Unit, target: Target) -> None:
 
 @spell(A.EFFECT_SPAWNLOCUSTS, cooldown=960, group=True, instant=True)
 def spawn_locusts(game: Game, unit: Unit, target: Target) -> None:
-    for _ in range(2):
+    for _ in range(LOCUSTS):
         locust = summon(game, unit.owner, U.LOCUSTMPFLYING, unit.x, unit.y, LOCUST_LIFE)
         BY_ACTION[A.ATTACK_ATTACK.value].issue(game, locust, target, False)
 
@@ -234,4 +254,4 @@ def swoop_by_itself(game: Game, unit: Unit) -> None:
                 return False
         return flying
 
-    game.every(8, look, unit)
+    game.every(LOOK_LOOPS, look, unit)

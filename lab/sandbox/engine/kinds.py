@@ -122,6 +122,7 @@ def _fill(row: Any, values: dict[str, Any]) -> None:
 
 
 def _numbers(rules: Catalogue, unit: UnitType) -> dict[str, Any]:
+    # A repair takes as long as the build. A MULE, which is not built, takes an SCV's time.
     root = rules.unit(unit.unit_alias or unit.id)
     least_radius = unit.footprint / 2
     return {

@@ -17,7 +17,7 @@ from lab.sandbox.engine.terrain import square
 RESOURCE_CLEARANCE = 3.0
 _WITHOUT_CREEP = (U.HATCHERY.value, U.NYDUSCANAL.value)
 _ANY_GROUND = (U.AUTOTURRET.value, U.ORACLESTASISTRAP.value)
-_GRAZE = 0.1
+GRAZE = 0.1  # an overlap this small is not in the way
 
 
 def snap(x: float, y: float, half: float) -> tuple[float, float]:
@@ -72,7 +72,7 @@ def is_stood_on(
             continue
         if (
             kind.invulnerable
-            or box_distance(unit.x - x, unit.y - y, half, half) > unit.radius - _GRAZE
+            or box_distance(unit.x - x, unit.y - y, half, half) > unit.radius - GRAZE
         ):
             continue
         if _is_rooted(unit, kind) if unit.owner == owner else truly or sees(game.core, owner, unit):

@@ -126,6 +126,7 @@ def write_private(game: Record, out: Bytes, at: int, unit: Record) -> int:
         add_on = game.units[unit.add_on]
         if add_on.progress >= 1.0 or game.tags_unfinished_add_ons:
             at = integer(out, at, F.ADD_ON_TAG, add_on.tag)
+    # In real captures a command centre has these fields at loop 42, but not at loop 0.
     if kind.cargo_space and (unit.cargo or not kind.hall or game.loop):
         at = integer(out, at, F.CARGO_SPACE_TAKEN, unit.cargo)
         at = integer(out, at, F.CARGO_SPACE_MAX, kind.cargo_space)

@@ -1,6 +1,7 @@
 """Writes protobuf's wire format into a byte array. Each function returns the next position."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -120,6 +121,6 @@ def point(out: np.ndarray, at: int, field: F, x: float, y: float, z: float) -> i
 
 def nested(field: int, *parts: bytes | memoryview) -> list[bytes | memoryview]:
     """A message field, as pieces to be joined. Joined messages are read as one, merged."""
-    head = np.zeros(16, np.uint8)
+    head: Any = bytearray(16)
     at = _varint(head, _varint(head, 0, field << 3 | _LENGTH), sum(map(len, parts)))
-    return [head[:at].tobytes(), *parts]
+    return [bytes(head[:at]), *parts]

@@ -6,7 +6,10 @@ from sc2.ids.buff_id import BuffId
 from sc2.ids.effect_id import EffectId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
+from bot.rules.catalogue import standard
 from lab.sandbox import tables
+from lab.sandbox.abilities.base import BY_ACTION
+from lab.sandbox.abilities.production import Research
 from lab.sandbox.engine.commands import unmodelled
 
 CASTER, VICTIM = (20, 20), (24, 20)
@@ -75,6 +78,21 @@ def test_only_cosmetic_and_withdrawn_abilities_are_left_out():
         *("BURROWDOWN_INFESTORTERRAN", "BURROWUP_INFESTORTERRAN", "RESEARCH_RAVENCORVIDREACTOR"),
         *("BEHAVIOR_BUILDINGATTACKON", "CANCEL_HANGARQUEUE5"),
     }
+
+
+def test_every_upgrade_of_the_patch_can_be_researched():
+    offered = {a.upgrade.value for a in BY_ACTION.values() if isinstance(a, Research)}
+    assert offered == set(standard().upgrades)
+
+
+def test_a_cyclone_keeps_firing_on_its_lock_as_it_drives_off(field):
+    cyclone, overlord = field.create(U.CYCLONE, (20, 20)), field.create(U.OVERLORD, (26, 20), 2)
+    field.step(10)
+    field.order(cyclone, A.MOVE, (15.5, 20))
+    field.step(30)
+    before = field.lost(overlord)
+    field.step(64)
+    assert field.lost(overlord) - before == pytest.approx(4 * 20, abs=2)
 
 
 def test_stim_costs_life_and_speeds_a_marine_by_half_for_240_loops(arena):
