@@ -221,6 +221,11 @@ class Ability:
         return order
 
 
+# These work as generic ids too: a battlecruiser obeys a marine's move.
+_COMMON_IDS = {
+    GENERIC_REDIRECT_ABILITIES[AbilityId[name]].value: AbilityId[name].value
+    for name in ("MOVE_MOVE", "ATTACK_ATTACK", "STOP_STOP", "PATROL_PATROL", "HOLDPOSITION_HOLD")
+}
 BY_ACTION: dict[int, Ability] = {}
 BY_USER: dict[int, dict[int, list[Ability]]] = defaultdict(lambda: defaultdict(list))
 
@@ -229,7 +234,7 @@ def register(*abilities: Ability) -> None:
     for ability in abilities:
         BY_ACTION[ability.action] = ability
         for user in ability.users:
-            for key in {ability.id, ability.generic}:
+            for key in {ability.id, ability.generic, _COMMON_IDS.get(ability.generic, ability.id)}:
                 BY_USER[user][key].append(ability)
 
 

@@ -129,6 +129,13 @@ def test_generic_ids_are_accepted_and_orders_and_queries_show_specific_ones(fiel
     assert A.EFFECT_STIM.value not in field.abilities(marine)
 
 
+def test_a_battlecruiser_obeys_the_common_move_and_shows_its_own(field):
+    cruiser = field.create(U.BATTLECRUISER, (10, 10))
+    field.order(cruiser, A.MOVE_MOVE, (30, 10))
+    field.step()
+    assert field.orders(cruiser) == [A.MOVE_BATTLECRUISER.value]
+
+
 def test_a_patrol_goes_back_and_forth_and_hold_position_does_not_chase(field):
     patroller, holder = field.create(U.MARINE, (10, 10)), field.create(U.MARINE, (10, 40))
     field.order(patroller, A.PATROL, (16, 10))

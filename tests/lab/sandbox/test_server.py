@@ -139,6 +139,8 @@ async def test_real_time_runs_without_steps_skips_loops_and_delays_orders():
         worker = next(unit.tag for unit in first.raw_data.units if unit.orders)
         await one(action=command(A.MOVE, [worker], (80, 80)))
         later = (await one.look(game_loop=first.game_loop + 8)).observation
+        note = json.loads((await one(save_replay={})).save_replay.data)
+        assert note["variants"]["order_delay"] >= 3
         assert later.game_loop >= first.game_loop + 8 >= 10
         assert next(u for u in later.raw_data.units if u.tag == worker).orders[0].ability_id == 16
 
