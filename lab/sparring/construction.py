@@ -81,6 +81,7 @@ class Construction:
             return False
         if wait > _walk(worker, site):
             return False
+        self._sites.started(kind)
         self._jobs.append(Job(kind, site, worker.tag, turn.loop + _walk(worker, site) + _PATIENCE))
         return self._advance(turn, self._jobs[-1], worker)
 

@@ -24,7 +24,8 @@ _KITE_MARGIN = 2.5
 _KITE_STEP = 3.0
 _KITE_TURNS = (0.0, 0.7, -0.7, 1.4, -1.4)  # radians off straight away, tried in turn
 _HURT = 0.3
-_LOYALTY = 1.5  # changing target restarts the wind-up
+_LOYALTY = 1.2  # turning to another target takes time
+_OVERKILL = 1e-6  # the worth of a shot at what will die anyway
 _UNARMED_THREAT, _BUILDING_THREAT = 4.0, 0.01  # as damage rates
 _ROOTED = (U.SIEGETANKSIEGED, U.LURKERMPBURROWED, U.WIDOWMINEBURROWED, U.LIBERATORAG)
 
@@ -47,6 +48,7 @@ class Foes:
             for unit in turn.bot.all_enemy_units
             if unit.is_visible and unit.can_be_attacked and profile(unit.type_id).role != Role.DECOY
         ]
+        self.rows: dict[object, int] = {unit.tag: row for row, unit in enumerate(self.units)}
         facts = [profile(unit.type_id) for unit in self.units]
         self.xy = np.array([unit.position_tuple for unit in self.units]).reshape(-1, 2)
         self.radius = np.array([unit.radius for unit in self.units])
@@ -118,19 +120,20 @@ class Micro:
     def _shoot(self, unit: Unit, candidates: NDArray[np.bool_]) -> bool:
         """Picks the target whose death removes the most damage for the least work."""
         foes = self._foes
-        left = foes.life - self._doomed
-        worth = np.where(left > 0, foes.threat / np.maximum(left, 1), foes.threat / 1e6)
-        rows = np.flatnonzero(candidates).tolist()
-        current = unit.order_target
-        best = max(
-            rows, key=lambda row: worth[row] * (_LOYALTY if foes.units[row].tag == current else 1)
-        )
+        current = foes.rows.get(unit.engaged_target_tag or unit.order_target)
+        about_to_fire = unit.weapon_cooldown <= self._skill.fight_step
+        if about_to_fire and current is not None and candidates[current] and not unit.is_moving:
+            best = current  # a change now would restart the wind-up
+        else:
+            left = foes.life - self._doomed
+            worth = np.where(left > 0, foes.threat / np.maximum(left, 1), foes.threat * _OVERKILL)
+            if current is not None:
+                worth[current] *= _LOYALTY
+            best = int(np.where(candidates, worth, -1).argmax())
+            if best != current or unit.is_moving:
+                self._turn.order(unit, A.ATTACK, foes.units[best])
         target = foes.units[best]
-        if unit.weapon_cooldown <= self._skill.fight_step:
-            self._doomed[best] += max(
-                profile(unit.type_id).volleys[target.is_flying] - target.armor, 0
-            )
-        self._turn.order(unit, A.ATTACK, target)
+        self._doomed[best] += max(profile(unit.type_id).volleys[target.is_flying] - target.armor, 0)
         return True
 
     def _kite(self, unit: Unit, gaps: Floats, reach: Floats) -> bool:

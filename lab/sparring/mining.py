@@ -12,7 +12,7 @@ from lab.sparring.turn import Turn, doing, nearest, within
 GAS_CREW = 3
 _UNEMPLOYED = (0, A.ATTACK_ATTACK.value)
 _BALANCE_EVERY = loops(2)
-_GAS_GLUT = 300  # more gas than minerals in the bank, by this much, empties the gas buildings
+_GAS_GLUT = 250  # more gas than minerals in the bank, by this much, empties the gas buildings
 _GAS_SHARE = 0.3  # of all workers, at most
 
 

@@ -48,9 +48,9 @@ class SparringBot(BotAI):
     async def on_start(self) -> None:
         plan, skill, rng = self.plan, self.skill, self._rng
         self.intel = intel = await Intel.survey(self)
-        sites = Sites(Placement(self), intel, plan.proxy)
+        self._sites = sites = Sites(Placement(self), intel, plan.proxy)
         self._production = Production(Construction(sites), intel, rng)
-        self._spending = Spending(plan, skill, intel, self._production)
+        self._spending = Spending(plan, skill, intel, self._production, sites)
         self._army = Army(plan, skill, intel, rng)
         self._scout = militia.Scout(intel, skill.adapts and not plan.all_in, hurried=plan.all_in)
         self._upkeep = Upkeep(intel, rng)
@@ -75,5 +75,6 @@ class SparringBot(BotAI):
         await self._production.begin(turn)
         militia.defend(turn, self.intel)
         self._spending.spend(turn)
+        self._sites.keep_cannon_builder(turn)
         self._upkeep.manage(turn)
         self._mining.manage(turn, self._mining.gas_workers(turn))

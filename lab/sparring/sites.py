@@ -1,9 +1,14 @@
 """Decides where each kind of structure belongs."""
 
+import math
+
+import numpy as np
+from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.position import Point2
 from sc2.units import Units
 
+from bot.rules.clock import loops
 from lab.sparring.intel import BASE_REACH, Intel
 from lab.sparring.placement import Placement, Plot
 from lab.sparring.turn import Turn, nearest, within
@@ -11,14 +16,23 @@ from lab.sparring.turn import Turn, nearest, within
 _BASE_AREA = 24.0
 _YARD = 7.0  # from a town hall to where its buildings begin
 _MINERAL_LINE = 4.0
-_CANNON_STANDOFF = 13.0  # just out of a town hall's sight
+_HIDDEN = 17.0  # from a town hall: out of its sight, and of its workers'
+_HIDING_PLACES = 24
+_SERVES = 12.0  # a turret or pylon this near a town hall is that base's
+_PROXY_ENDS = loops(270)  # later structures are built at home
 _FORWARD = (U.BUNKER, U.SPINECRAWLER, U.SHIELDBATTERY)
 _PROXY_BASE = 2  # the enemy's third
+
+
+def _plots(turn: Turn, kind: U, planned: list[Plot]) -> list[Point2]:
+    standing = [structure.position for structure in turn.bot.structures(kind)]
+    return standing + [at for other, at in planned if other == kind]
 
 
 class Sites:
     def __init__(self, placement: Placement, intel: Intel, proxy: tuple[U, ...]) -> None:
         self._placement, self._intel, self._proxy = placement, intel, proxy
+        self.unpowered: U | None = None  # a Protoss structure that found no room by any pylon
 
     def find(self, turn: Turn, kind: U, planned: list[Plot]) -> Point2 | None:
         claimed = [centre for _, centre in planned]
@@ -29,61 +43,82 @@ class Sites:
         for near, reach in self._areas(turn, kind, planned):
             if spot := self._placement.find(kind, near, reach, planned):
                 return spot
+        pylons_up = turn.total[U.PYLON] == len(turn.ready[U.PYLON])
+        if turn.bot.race == Race.Protoss and kind != U.PYLON and pylons_up:
+            self.unpowered = kind
         return None
 
-    def proxy_site(self, turn: Turn) -> Point2 | None:
-        """None while a cannon rush does not yet know where the enemy lives."""
-        intel, centre = self._intel, turn.bot.game_info.map_center
-        if U.PHOTONCANNON in self._proxy:
-            if len(intel.spawns) > 1:
-                return None
-            return intel.enemy_start.towards(centre, _CANNON_STANDOFF)
-        if built := [unit for kind in self._proxy for unit in turn.bot.structures(kind)]:
-            farthest = max(built, key=turn.bot.start_location.distance_to).position
-            if farthest.distance_to(turn.bot.start_location) > _BASE_AREA:
-                return farthest
-        if len(intel.spawns) > 1:
-            return nearest(intel.bases, centre).towards(centre, _YARD)
-        return intel.enemy_bases[min(_PROXY_BASE, len(intel.bases) - 1)].towards(centre, _YARD)
+    def started(self, kind: U) -> None:
+        if kind in (U.PYLON, self.unpowered):
+            self.unpowered = None
+
+    def keep_cannon_builder(self, turn: Turn) -> None:
+        """Between cannons it waits by the pylons, where mining would call it home."""
+        if U.PHOTONCANNON in self._proxy and turn.loop < _PROXY_ENDS:
+            for pylon in self._away(turn, U.PYLON, [])[:1]:
+                turn.taken.update(w.tag for w in within(turn.bot.workers, _BASE_AREA, pylon)[:1])
 
     def _areas(self, turn: Turn, kind: U, planned: list[Plot]) -> list[tuple[Point2, float]]:
-        bot = turn.bot
-        halls = [base for base in self._intel.bases if within(turn.halls, BASE_REACH, base)]
+        """Where to look, best first, as (centre, reach)."""
         if self._is_proxied(turn, kind, planned):
-            site = self.proxy_site(turn)
-            if site and kind == U.PHOTONCANNON:
-                return [(self._intel.enemy_start, _BASE_AREA)]
+            site = self._proxy_site(turn, kind)
             return [(site, _BASE_AREA)] if site else []
-        yards = [(hall.towards(bot.game_info.map_center, _YARD), _BASE_AREA) for hall in halls]
+        centre = turn.bot.game_info.map_center
+        halls = [base for base in self._intel.bases if within(turn.halls, BASE_REACH, base)]
+        yards = [(hall.towards(centre, _YARD), _BASE_AREA) for hall in halls]
+        others = _plots(turn, kind, planned)
+        bare = [hall for hall in halls if all(hall.distance_to(at) > _SERVES for at in others)]
         if kind == turn.basics.turret:
-            guards = [s.position for s in bot.structures(kind)] + [
-                at for k, at in planned if k == kind
-            ]
-            bare = [h for h in halls if all(h.distance_to(at) > BASE_REACH for at in guards)]
             return [(self._mineral_line(turn, hall), BASE_REACH) for hall in bare] + yards
         if kind in _FORWARD:
             return [(self._intel.front(turn), BASE_REACH), *yards]
         if kind == U.PYLON:
-            unlit = [
-                hall for hall in halls if not within(bot.structures(kind), BASE_REACH + 2, hall)
-            ]
-            unlit = [
-                h for h in unlit if all(h.distance_to(at) > BASE_REACH + 2 for _, at in planned)
-            ]
-            return [(h.towards(bot.game_info.map_center, _YARD), _YARD) for h in unlit] + yards
+            return [(hall.towards(centre, _YARD), _YARD) for hall in bare] + yards
         return yards
 
     def _is_proxied(self, turn: Turn, kind: U, planned: list[Plot]) -> bool:
-        if kind != U.PYLON or kind not in self._proxy:
-            return kind in self._proxy
+        if kind not in self._proxy or turn.loop > _PROXY_ENDS:
+            return False
+        if kind != U.PYLON or self.unpowered in self._proxy:
+            return True
         # Only the pylons that the proxy needs go there. A forge has to be powered at home first.
-        pylons = [s.position for s in turn.bot.structures(kind)] + [
-            at for k, at in planned if k == kind
-        ]
-        away = sum(at.distance_to(turn.bot.start_location) > 2 * _BASE_AREA for at in pylons)
+        away = len(self._away(turn, kind, planned))
         if U.PHOTONCANNON in self._proxy:
-            return len(pylons) > away and away < 2
+            at_home = len(_plots(turn, kind, planned)) - away
+            return at_home > 0 and away <= len(turn.ready[U.PHOTONCANNON])
         return not away
+
+    def _away(self, turn: Turn, kind: U, planned: list[Plot]) -> list[Point2]:
+        home = turn.bot.start_location
+        return [at for at in _plots(turn, kind, planned) if at.distance_to(home) > 2 * _BASE_AREA]
+
+    def _proxy_site(self, turn: Turn, kind: U) -> Point2 | None:
+        intel, centre = self._intel, turn.bot.game_info.map_center
+        if U.PHOTONCANNON in self._proxy:
+            return self._cannon_site(turn, kind) if len(intel.spawns) == 1 else None
+        if built := [at for proxied in self._proxy for at in self._away(turn, proxied, [])]:
+            return built[0]
+        if len(intel.spawns) > 1:
+            return nearest(intel.bases, centre).towards(centre, _YARD)
+        return intel.enemy_bases[min(_PROXY_BASE, len(intel.bases) - 1)].towards(centre, _YARD)
+
+    def _cannon_site(self, turn: Turn, kind: U) -> Point2:
+        """The first pylon hides in a corner of their main, and the cannons creep in from there."""
+        bot, hall = turn.bot, self._intel.enemy_start
+        if kind == U.PHOTONCANNON:
+            return hall
+        if cannons := turn.ready[U.PHOTONCANNON]:
+            return nearest(cannons, hall).position.towards(hall, _MINERAL_LINE)
+        angles = np.linspace(0, math.tau, _HIDING_PLACES, endpoint=False)
+        ring = [hall.offset((_HIDDEN * math.cos(a), _HIDDEN * math.sin(a))) for a in angles]
+        level = [
+            spot
+            for spot in ring
+            if bot.in_map_bounds(spot)
+            and bot.in_placement_grid(spot)
+            and bot.get_terrain_height(spot) == bot.get_terrain_height(hall)
+        ]
+        return max(level or [hall], key=self._intel.enemy_bases[1].distance_to)
 
     def _mineral_line(self, turn: Turn, base: Point2) -> Point2:
         resources: Units = turn.bot.expansion_locations_dict[base]

@@ -13,6 +13,7 @@ from lab.sparring.intel import Intel
 from lab.sparring.production import Production, prerequisites
 from lab.sparring.profiles import profile, strength
 from lab.sparring.recipes import RECIPES, is_morph
+from lab.sparring.sites import Sites
 from lab.sparring.turn import Turn
 
 _OPENING_SUPPLY = 17  # up to here the build file says when to add supply
@@ -24,6 +25,7 @@ _SURPLUS = 400
 _PRODUCERS_A_BASE = 4
 _SHARE_SLACK = 1.3
 _FEW_UNITS = 6
+_TECH_GAS = 100
 _OUTNUMBERED = 1.2
 _NOTABLE_ARMY = 150  # minerals and gas
 _RUSH_ARMY = 500
@@ -31,21 +33,26 @@ _AIR_ANSWER = 1.2  # anti-air value for each unit of enemy air value
 
 
 class Spending:
-    def __init__(self, build: Build, skill: Skill, intel: Intel, production: Production) -> None:
+    def __init__(
+        self, build: Build, skill: Skill, intel: Intel, production: Production, sites: Sites
+    ) -> None:
         self._build, self._skill, self._intel, self._production = build, skill, intel, production
         self._workers = min(build.workers, skill.quota.workers if skill.quota else build.workers)
+        self._sites = sites
         self._peak_supply = 0.0
 
     def spend(self, turn: Turn) -> None:
         self._peak_supply = max(self._peak_supply, turn.bot.supply_used)
         due = [step for step in self._build.order if step.supply <= self._peak_supply]
         self._add_supply(turn)
+        if self._sites.unpowered:
+            self._add_one(turn, U.PYLON)
         if self._skill.adapts and not self._build.all_in:
             self._answer_enemy(turn)
         if self._in_danger(turn):
             self._add_army(turn)
-            # An add-on would stop its building from making units just when they are needed.
-            due = [step for step in due if step.item not in ADD_ONS or len(turn.army) > _FEW_UNITS]
+            if len(turn.army) <= _FEW_UNITS:
+                due = [step for step in due if not self._can_wait(turn, step.item)]
         self._follow(turn, [step for step in due if step.item in HALL_MORPHS])
         # A drone costs a larva and a zerg building costs a drone, so Zerg builds first.
         if turn.bot.race != Race.Zerg:
@@ -106,11 +113,17 @@ class Spending:
         seen = max(seen, _RUSH_ARMY * (self._skill.adapts and self._intel.rush_expected))
         return max(strength(self._intel.intruders), seen) > max(ours, _NOTABLE_ARMY)
 
+    def _can_wait(self, turn: Turn, item: Item) -> bool:
+        """Whether it would take money or production time from a defence that has too few units."""
+        if self._build.all_in or not isinstance(item, U) or item in HALL_MORPHS:
+            return False
+        return item in ADD_ONS or item == turn.basics.hall or turn.cost(item).gas >= _TECH_GAS
+
     def _answer_enemy(self, turn: Turn) -> None:
         basics, intel = turn.basics, self._intel
         if intel.rush_expected:
-            self._keep(turn, basics.fort, 1)
             self._keep(turn, basics.guard, _FEW_UNITS)
+            self._keep(turn, basics.fort, 1)
             if RECIPES[basics.guard].maker != U.LARVA:
                 self._keep(turn, RECIPES[basics.guard].maker, 2)
         if intel.cloak_seen or intel.enemy_air > 2 * _NOTABLE_ARMY:
