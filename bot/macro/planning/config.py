@@ -11,6 +11,8 @@ _RANGES = {
     "tree_nodes": (100, 10_000_000),
     "tree_share": (0, 1),
     "by_supply": (0, 1),
+    "losses_per_minute": (1, 1000),
+    "opening_effort": (1, 100),
     "mining_rate": (10, 200),
     "wanted_per_minute": (0.01, 1000),
 }
@@ -19,7 +21,7 @@ _ANY = (0, 1_000_000)
 
 @dataclass(frozen=True)
 class PlannerConfig:
-    actions_per_loop: int = 550  # the search's budget, in simulated actions for each game loop
+    actions_per_loop: int = 450  # the search's budget, in simulated actions for each game loop
     horizon_seconds: float = 240.0
     observe_every_loops: int = 24
     tree_nodes: int = 20_000
@@ -29,10 +31,13 @@ class PlannerConfig:
     mining_rate: float = SPEED_MINING_RATE  # minerals a minute for a worker, up to two on a patch
     supply_margin_seconds: float = 8.0
 
+    losses_per_minute: float = 70.0  # supply that fighting is expected to free at the limit
+    opening_effort: float = 3.0  # times the budget, in the first minute
+
     earliness_per_minute: float = 0.6  # what a unit gains by being a minute earlier
-    by_supply: float = 0.5  # how far a unit's worth goes by its supply rather than by its price
-    surplus_worth: float = 0.55  # what a unit beyond its share of the mix keeps
-    bank_worth: float = 0.4
+    by_supply: float = 0.65  # how far a unit's worth goes by its supply rather than by its price
+    surplus_worth: float = 0.65  # what a unit beyond its share of the mix keeps
+    bank_worth: float = 0.7
     income_minutes: float = 4.5  # the worth of a mineral a minute after the horizon
     capacity_minutes: float = 1.3  # and of the buildings to spend it
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas

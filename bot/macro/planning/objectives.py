@@ -87,6 +87,7 @@ def set_choices(objective: Record, root: Record, ranked: np.ndarray) -> None:
     """Those of `ranked` that are not at their limit."""
     choices = ranked.compress((root["count"] < objective["limit"]).take(ranked))
     is_open = (objective["share"] == 0) | (root["count"] < objective["need"])
+    is_open[ids.DEPOT] &= not objective["goes_on"]  # in a game the forecast places them
     levers = choices.compress(is_open.take(choices))
     objective["choices"] = ids.NONE
     objective["choices"][: len(choices)] = choices

@@ -1,5 +1,8 @@
 """The objective in a game: army, safety and wanted items now, and the economy after the horizon."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 import numpy as np
 from sc2.ids.unit_typeid import UnitTypeId as U
 
@@ -11,9 +14,11 @@ from bot.macro.planning.items import ACTIONS, INDEX
 from bot.macro.planning.records import MOST, STATE
 from bot.macro.planning.rules import GAME, LOOPS_PER_MINUTE
 from bot.rules.clock import loops
+from bot.rules.tech import RECIPES, Item
 from bot.strategy.goal import ProductionGoal
 
 ARMY = np.array([objectives.is_army(action) for action in ACTIONS])
+_LABS = (U.ENGINEERINGBAY, U.ARMORY, U.GHOSTACADEMY, U.FUSIONCORE)
 _NOTHING = np.zeros(1, STATE)[0]
 
 
@@ -35,6 +40,8 @@ def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Recor
     objective["need"][ids.SCV] = objective["limit"][ids.SCV] = min(goal.max_workers, MOST - 1)
     objective["urgency"][ids.SCV] = 0.0
     objective["limit"][ids.HALL] = max(goal.max_bases, wanted.get(U.COMMANDCENTER, 0))
+    for lab, lines in _research_lines(wanted).items():
+        objective["limit"][INDEX[lab]] = max(len(lines), wanted.get(lab, 0))
     units = objective["share"] / np.maximum(recipes["supply"], 1)
     per_supply = max(units @ prices, 1.0)
     objective["gas_share"] = units @ recipes["gas"] / per_supply
@@ -51,3 +58,12 @@ def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Recor
     objective["threat_urgency"] = config.threat_per_minute / LOOPS_PER_MINUTE
     objective["promise_urgency"] = config.promise_per_minute / LOOPS_PER_MINUTE
     return objective
+
+
+def _research_lines(wanted: Iterable[Item]) -> dict[U, set[str]]:
+    """The levels of one upgrade follow each other, so one building for each line is enough."""
+    lines = defaultdict(set)
+    for item in wanted:
+        if RECIPES[item].maker in _LABS:
+            lines[RECIPES[item].maker].add(item.name.partition("LEVEL")[0])
+    return lines

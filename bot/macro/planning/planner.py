@@ -40,11 +40,11 @@ class Planner:
 
     def think(self, world: World, goal: ProductionGoal) -> Sequence[PlannedItem]:
         """The next items of the best plan. `gas_workers` is up to date afterwards."""
-        self._loop, search = world.loop, self._replanner.search
+        passed, self._loop, search = world.loop - self._loop, world.loop, self._replanner.search
         if world.loop >= self._observe_at or goal != self._goal:
             self._observe(world, goal)
         if world.deadline is None or time.perf_counter() < world.deadline:
-            self._replanner.improve(world.step)
+            self._replanner.improve(max(passed, world.step))
         if search.best["score"] != self._plan_score:
             self._plan_score, self._plan = search.best["score"], search.plan(SHOWN)
             self._shown = for_executor(self._plan)

@@ -49,6 +49,7 @@ class Position:
         events = [NEVER << LOOP_SHIFT, *sorted(changes, reverse=True)[-EVENTS // 2 :]]
         coming = sum(n for (_, stock), n in self._changes.items() if stock == ids.SUPPLY)
         state["loop"] = state["finish"] = self.loop
+        state["losses_from"] = NEVER
         state["minerals"], state["gas"] = self.minerals, self.gas
         state["supply_used"] = self.supply_used
         state["supply_planned"] = self.stocks[ids.SUPPLY] + coming

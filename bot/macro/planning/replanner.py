@@ -12,15 +12,17 @@ from bot.macro.planning.config import PlannerConfig
 from bot.macro.planning.items import INDEX
 from bot.macro.planning.outlook import ARMY, army_prices, outlook
 from bot.macro.planning.records import NEVER, OBJECTIVE, PROMISES, STATE
-from bot.macro.planning.rules import GAME
+from bot.macro.planning.rules import GAME, LOOPS_PER_MINUTE
 from bot.macro.planning.search import Problem, Search
 from bot.macro.planning.tree import Tree
 from bot.rules.clock import loops
+from bot.rules.tech import SUPPLY_LIMIT
 from bot.strategy.goal import ProductionGoal
 
 _SETTLED = 48  # loops
 _TIME_TO_CONSIDER = 96  # loops from a wanted item's arrival to its first due date
 _PROMISED, _HALL_PROMISED = 160, 400  # loops ahead of its start that a builder may be on its way
+_NO_LOSSES_FOR = loops(20)
 _LONGEST_STEP = 8  # loops; a longer one earns no more search
 _OVERHEAD = 20  # what a playout costs beyond its items, in simulated actions
 _PLAIN_HORIZON, _PLAIN_BUDGET = 0.5, 0.005  # of the usual ones, where kernels are not compiled
@@ -53,9 +55,11 @@ class Replanner:
         blocked = self._blocks.update(loop, search.due_by(loop))
         head, promises = self._remainder(loop)
         search.memory["root"] = root
+        search.root["losses_from"] = loop + _NO_LOSSES_FOR
+        search.root["loops_per_loss"] = LOOPS_PER_MINUTE / self._config.losses_per_minute
         self._adopt(goal, loop)
         objective["limit"] = self._limits
-        for item in blocked:
+        for item in blocked + [ids.DEPOT] * bool(root["supply_planned"] >= SUPPLY_LIMIT):
             objective["limit"][item] = 0
         objectives.set_choices(objective, root, self._ranked)
         objective["deadline"], objective["settled_until"] = loop + self._horizon, loop + _SETTLED
@@ -71,6 +75,7 @@ class Replanner:
     def improve(self, loops_passed: int) -> None:
         """Spend the budget that this much game time has earned."""
         rate = self._config.actions_per_loop * (_PLAIN_BUDGET if MODE == "plain" else 1)
+        rate *= self._config.opening_effort if self.search.root["loop"] < LOOPS_PER_MINUTE else 1
         self._budget += rate * min(loops_passed, _LONGEST_STEP)
         cost = int(self.search.best["length"]) + _OVERHEAD
         iterations = int(self._budget // cost)

@@ -65,8 +65,12 @@ def ready_loop(recipe: Record, state: Record) -> int:
 
 @helper
 def supply_loop(state: Record, supply: int) -> int:
-    """When the cap reaches `supply`."""
-    if supply > min(state.supply_planned, SUPPLY_LIMIT):
+    """When there is room for `supply` in all."""
+    lost = state.loop
+    if supply > SUPPLY_LIMIT:
+        lost = min(state.losses_from + (supply - SUPPLY_LIMIT) * state.loops_per_loss, NEVER)
+        supply = SUPPLY_LIMIT
+    if supply > state.supply_planned:
         return NEVER
     cap, loop, index = state.stocks[SUPPLY], state.loop, state.pending
     while cap < supply and index >= 0:
@@ -74,7 +78,7 @@ def supply_loop(state: Record, supply: int) -> int:
         if change & _STOCK_MASK == SUPPLY:
             cap += _amount(change)
         loop, index = change >> LOOP_SHIFT, index - 1
-    return loop
+    return max(loop, lost)
 
 
 @helper
@@ -88,10 +92,10 @@ def obstacle(rules: Record, state: Record, item: int) -> int:
         return recipe.maker_source
     if recipe.gas > state.gas and state.free[WORKING_CREWS, 0] == NEVER:
         return GAS_ON if state.free[RESTING_CREWS, 0] < NEVER else REFINERY
-    supply = state.supply_used + recipe.supply
-    if not recipe.supply or supply <= min(state.supply_planned, SUPPLY_LIMIT):
-        return NONE
-    return DEPOT if supply <= SUPPLY_LIMIT else IMPOSSIBLE
+    supply = state.supply_used + recipe.supply if recipe.supply else 0
+    if supply > SUPPLY_LIMIT and state.losses_from == NEVER:
+        return IMPOSSIBLE
+    return DEPOT if min(supply, SUPPLY_LIMIT) > state.supply_planned else NONE
 
 
 @helper
