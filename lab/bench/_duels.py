@@ -22,7 +22,8 @@ from lab.sparring.turn import Turn, scatter
 Side = tuple[U, int, Skill]
 
 ATTACK_MOVE = Skill(casts=False, focuses=False, kites=False)
-_ENDS = (Point2((54, 64)), Point2((74, 64)))
+_FIELD = 64
+_ENDS = (Point2((22, 32)), Point2((42, 32)))
 _SPREAD = 3.0
 _SPAWNED_BY = 16  # loops
 _LONGEST_SECONDS = 90
@@ -65,6 +66,6 @@ def margin(ours: Side, theirs: Side, seed: int) -> float:
         Bot(standard().unit(theirs[0]).race, second),
         seed=seed,
         seconds=_LONGEST_SECONDS,
-        staging=Staging(load_map=lambda name: open_field()),
+        staging=Staging(load_map=lambda name: open_field(_FIELD)),
     )
     return first.left / first.first - second.left / second.first

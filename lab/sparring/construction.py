@@ -79,11 +79,16 @@ class Construction:
         if site is None or worker is None:
             self._next_search[kind] = turn.loop + _SEARCH_PAUSE
             return False
-        if wait > _walk(worker, site):
+        if wait > _walk(worker, site) or self._probe_on_its_way(turn, worker, site):
             return False
         self._sites.started(kind)
         self._jobs.append(Job(kind, site, worker.tag, turn.loop + _walk(worker, site) + _PATIENCE))
         return self._advance(turn, self._jobs[-1], worker)
+
+    def _probe_on_its_way(self, turn: Turn, worker: Unit, site: Point2) -> bool:
+        """A probe is free as soon as it has placed a structure, so one long walk serves all."""
+        far = turn.bot.race == Race.Protoss and _walk(worker, site) > _LONGEST_WALK
+        return far and any(job.site.distance_to(site) < 2 * _ARRIVED for job in self._jobs)
 
     def _builder(self, turn: Turn, site: Point2) -> Unit | None:
         gas = turn.bot.gas_buildings.tags

@@ -61,7 +61,7 @@ class Sites:
     def _areas(self, turn: Turn, kind: U, planned: list[Plot]) -> list[tuple[Point2, float]]:
         """Where to look, best first, as (centre, reach)."""
         if self._is_proxied(turn, kind, planned):
-            site = self._proxy_site(turn, kind)
+            site = self._proxy_site(turn)
             return [(site, _BASE_AREA)] if site else []
         centre = turn.bot.game_info.map_center
         halls = [base for base in self._intel.bases if within(turn.halls, BASE_REACH, base)]
@@ -92,23 +92,23 @@ class Sites:
         home = turn.bot.start_location
         return [at for at in _plots(turn, kind, planned) if at.distance_to(home) > 2 * _BASE_AREA]
 
-    def _proxy_site(self, turn: Turn, kind: U) -> Point2 | None:
+    def _proxy_site(self, turn: Turn) -> Point2 | None:
         intel, centre = self._intel, turn.bot.game_info.map_center
         if U.PHOTONCANNON in self._proxy:
-            return self._cannon_site(turn, kind) if len(intel.spawns) == 1 else None
+            return self._cannon_site(turn) if len(intel.spawns) == 1 else None
         if built := [at for proxied in self._proxy for at in self._away(turn, proxied, [])]:
             return built[0]
         if len(intel.spawns) > 1:
             return nearest(intel.bases, centre).towards(centre, _YARD)
         return intel.enemy_bases[min(_PROXY_BASE, len(intel.bases) - 1)].towards(centre, _YARD)
 
-    def _cannon_site(self, turn: Turn, kind: U) -> Point2:
+    def _cannon_site(self, turn: Turn) -> Point2:
         """The first pylon hides in a corner of their main, and the cannons creep in from there."""
         bot, hall = turn.bot, self._intel.enemy_start
-        if kind == U.PHOTONCANNON:
-            return hall
         if cannons := turn.ready[U.PHOTONCANNON]:
             return nearest(cannons, hall).position.towards(hall, _MINERAL_LINE)
+        if pylons := self._away(turn, U.PYLON, []):
+            return pylons[0].towards(hall, -_MINERAL_LINE / 2)
         angles = np.linspace(0, math.tau, _HIDING_PLACES, endpoint=False)
         ring = [hall.offset((_HIDDEN * math.cos(a), _HIDDEN * math.sin(a))) for a in angles]
         level = [
