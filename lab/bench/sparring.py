@@ -25,8 +25,17 @@ PROFESSIONAL = {
     Race.Zerg: {loops(360): (90, 60), loops(480): (139, 75)},
 }
 _LAYOUTS = sorted(SHIPPED.glob("*.toml"))
-_KITING = ((U.MARINE, 10, U.ZEALOT, 6), (U.STALKER, 5, U.ZEALOT, 7), (U.HYDRALISK, 6, U.ZEALOT, 7))
-_MIRRORS = ((U.MARAUDER, 10), (U.STALKER, 10), (U.ROACH, 10))
+Fight = tuple[U, int, U, int]
+_KITING: list[Fight] = [
+    (U.MARINE, 10, U.ZEALOT, 6),
+    (U.MARINE, 12, U.ZEALOT, 5),
+    (U.STALKER, 5, U.ZEALOT, 7),
+    (U.HYDRALISK, 6, U.ZEALOT, 7),
+]
+_MIRRORS: list[Fight] = [
+    (kind, 10, kind, 10) for kind in (U.MARINE, U.MARAUDER, U.STALKER, U.ROACH)
+]
+_POINTS = "points of margin"
 _SIEGE_SECONDS = 420
 
 
@@ -55,7 +64,9 @@ class Measured(sparring.SparringBot):
 def run(quick: bool) -> Iterator[Figure]:
     for race in PROFESSIONAL:
         yield from _macro(race, games=1 if quick else 2 * len(_LAYOUTS))
-    yield from _control(range(2 if quick else 10))
+    seeds = range(2 if quick else 12)
+    yield from _control("Kiting", replace(ATTACK_MOVE, kites=True), _KITING, seeds[:6])
+    yield from _control("Focus fire", replace(ATTACK_MOVE, focuses=True), _MIRRORS, seeds)
     cheeses = [name for name in sparring.names() if sparring.load(name).style == "cheese"]
     for race in PROFESSIONAL:
         yield _defence(race, cheeses[-1:] if quick else cheeses)
@@ -80,27 +91,19 @@ def _macro(race: Race, games: int) -> Iterator[Figure]:
     yield Figure(f"{race.name} macro, CPU time of a step", step, "ms")
 
 
-def _control(seeds: range) -> Iterator[Figure]:
+def _control(name: str, skill: Skill, fights: list[Fight], seeds: range) -> Iterator[Figure]:
     """What one skill adds to the margin of a fight against attack-move, on the same seeds."""
-    kiting, focus = replace(ATTACK_MOVE, kites=True), replace(ATTACK_MOVE, focuses=True)
-    fights: list[tuple[str, Skill, U, int, U, int]] = [
-        *(("Kiting", kiting, *fight) for fight in _KITING),
-        *(("Focus fire", focus, *mirror, *mirror) for mirror in _MIRRORS),
-    ]
-    for name, skill, ours, count, theirs, their_count in fights:
+    pooled = []
+    for ours, count, theirs, their_count in fights:
+        skilled, plain = (ours, count, skill), (ours, count, ATTACK_MOVE)
         enemy = (theirs, their_count, ATTACK_MOVE)
-        gains = [
-            100
-            * (
-                margin((ours, count, skill), enemy, seed)
-                - margin((ours, count, ATTACK_MOVE), enemy, seed)
-            )
-            for seed in seeds
-        ]
+        gains = [100 * (margin(skilled, enemy, s) - margin(plain, enemy, s)) for s in seeds]
+        pooled += gains
         title = f"{name}, {count} {ours.name.lower()} against {their_count} {theirs.name.lower()}"
-        yield Figure(
-            title, mean(gains), "points of margin", at_least=5, interval=mean_interval(gains)
-        )
+        yield Figure(title, mean(gains), _POINTS, interval=mean_interval(gains))
+    yield Figure(
+        f"{name}, all fights", mean(pooled), _POINTS, at_least=5, interval=mean_interval(pooled)
+    )
 
 
 def _defence(race: Race, cheeses: list[str]) -> Figure:

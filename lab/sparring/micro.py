@@ -9,6 +9,7 @@ from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.position import Point2
 from sc2.unit import Unit
 
+from bot.rules.clock import LOOPS_PER_NORMAL_SECOND
 from bot.rules.facts import Role
 from lab.sparring.difficulty import Skill
 from lab.sparring.profiles import CANNOT_HIT, condition, profile
@@ -21,7 +22,7 @@ _NOTICE = 8.0  # a unit turns aside for enemies this close
 _MELEE = 2.0
 _RANGE_EDGE = 1.0  # kiting pays against weapons at least this much shorter
 _KITE_MARGIN = 2.5
-_PRESS_DEPTH = 2.0
+_LONGEST_STRIDE = 2.0
 _KITE_STEP = 3.0
 _KITE_TURNS = (0.0, 0.7, -0.7, 1.4, -1.4)  # radians off straight away, tried in turn
 _HURT = 0.3
@@ -106,27 +107,15 @@ class Micro:
                 return False
         in_range = noticed & (gaps <= reach)
         if self._skill.focuses and reach.max() > _MELEE and in_range.any():
-            return self._press(unit, gaps, reach) or self._shoot(unit, in_range)
+            # While it reloads it has time to walk to a better target.
+            stride = unit.weapon_cooldown * unit.movement_speed / LOOPS_PER_NORMAL_SECOND
+            return self._shoot(unit, noticed & (gaps <= reach + min(stride, _LONGEST_STRIDE)))
         if noticed.any():
             closest = foes.units[int(np.where(noticed, gaps, np.inf).argmin())]
             if self._on_level(unit, closest) or in_range.any():
                 self._turn.send(unit, A.ATTACK, closest.position)
                 return True
         return False
-
-    def _press(self, unit: Unit, gaps: Floats, reach: Floats) -> bool:
-        """Between shots, steps towards what it cannot outrange.
-
-        That makes room for the ranks behind, and brings more targets into everyone's range.
-        """
-        foes, row = self._foes, int(np.where(reach > CANNOT_HIT, gaps, np.inf).argmin())
-        reloading = unit.weapon_cooldown > 2 * self._skill.fight_step
-        outranged = foes.ranges[row, int(unit.is_flying)] + _RANGE_EDGE > reach[row]
-        room = gaps[row] > reach[row] - _PRESS_DEPTH and condition(unit) > _HURT
-        if not (reloading and outranged and room and self._on_level(unit, foes.units[row])):
-            return False
-        self._turn.send(unit, A.MOVE, foes.units[row].position)
-        return True
 
     def _on_level(self, unit: Unit, foe: Unit) -> bool:
         """A foe beyond a cliff may be a long walk away, however near it looks."""
@@ -145,7 +134,7 @@ class Micro:
             if current is not None:
                 worth[current] *= _LOYALTY
             best = int(np.where(candidates, worth, -1).argmax())
-            if best != current or unit.is_moving:
+            if foes.units[best].tag != unit.order_target:
                 self._turn.order(unit, A.ATTACK, foes.units[best])
         target = foes.units[best]
         self._doomed[best] += max(profile(unit.type_id).volleys[target.is_flying] - target.armor, 0)
