@@ -68,6 +68,9 @@ def _speeds(archive: Path, clean: Path, out: Path) -> Iterator[Figure]:
             yield Figure(
                 f"{name}: speed against the JIT", 100 * jit_time / ahead_time, "%", at_least=80
             )
+    shares = {name: 100 * time / ahead["seconds"][name] for name, time in jit["seconds"].items()}
+    worst = min(shares, key=shares.__getitem__)
+    yield Figure("the kernel that fares worst", shares[worst], "%", at_least=80, note=worst)
     differing = [
         name for name, answers in jit["answers"].items() if answers != ahead["answers"][name]
     ]
