@@ -6,7 +6,7 @@ import numpy as np
 from sc2.ids.ability_id import AbilityId
 
 from bot.army.squad import Squad
-from bot.commitment import Commitment
+from bot.commitment import Commitment, Resolve
 from bot.journal import Journal
 from bot.kernels import MODE
 from bot.orders import Order
@@ -18,9 +18,10 @@ from bot.tanks.ground import Ground, hazard
 from bot.tanks.morph import RANDOM_DELAY, SIEGE_LOOPS, UNSIEGE_LOOPS, Morph
 from bot.tanks.survey import MOBILE, SIEGED, survey
 from bot.tanks.tank import Tank
-from bot.tanks.vision import Vision
+from bot.tanks.vision import Scanner
 from bot.world import World
 
+_EMBROILED = Resolve(enter=1, leave=0, leave_delay=68)
 _THINK_EVERY = 16 if MODE == "plain" else 4  # loops: little beside a morph of 65
 
 
@@ -34,7 +35,7 @@ class TankController:
         self._tanks: dict[int, Tank] = {}
         self._batteries: dict[str, Battery] = {}
         self._escorts: dict[str, Squad] = {}
-        self._vision = Vision(config)
+        self._scanner = Scanner(journal)
         self._ground: Ground | None = None
         self._due = 0
 
@@ -51,8 +52,11 @@ class TankController:
         ground.refresh(world)
         orders = self._observe(world, rows)
         tank_in = dict(zip(rows, self._tanks.values(), strict=True))
+        before, self._batteries = self._batteries, {}
         for squad in squads:
             if tanks := [tank_in[row] for row in squad.rows.tolist() if row in tank_in]:
+                battery = before.get(squad.name) or Battery(self._config, ground, self._scanner)
+                self._batteries[squad.name] = battery
                 orders += self._command(world, squad, tanks, ground)
         self.busy = {tank.tag for tank in self._tanks.values() if tank.morph}
         self.busy.update(order.tag for order in orders)
@@ -77,6 +81,7 @@ class TankController:
             shown_sieged = type_id == SIEGED
             tank = before.get(tag) or Tank(tag, (x, y), around, Mind(), last_useful=loop)
             self._tanks[tag], tank.at, tank.around = tank, (x, y), around
+            tank.embroiled = tank.embroiled.after(around.pressed and tank.opposed, loop, _EMBROILED)
             if cooldown > 0 or tank.morph:
                 tank.last_useful = loop
             if tank.morph and tank.morph.is_over(loop, shown_sieged, order):
@@ -90,10 +95,8 @@ class TankController:
     def _command(
         self, world: World, squad: Squad, tanks: list[Tank], ground: Ground
     ) -> list[Order]:
-        if squad.name not in self._batteries:
-            self._batteries[squad.name] = Battery(self._config, ground)
         battery = self._batteries[squad.name]
-        battery.review(world, squad, tanks, lambda: self._vision.can_see_far(world, squad))
+        battery.review(world, squad, tanks)
         covering = battery.covering(world, squad, tanks)
         orders = []
         for tank in tanks:
@@ -108,12 +111,14 @@ class TankController:
                 ground.barred(tank.at),
                 self._eviction(world, tank, ground),
                 tank.tag in covering,
+                tank.embroiled.on,
             )
             if order := self._act(world.loop, tank, decide(tank.mind, situation, self._config)):
                 orders.append(order)
-        if (escort := battery.escort(world, squad, tanks)) is not squad:
+        orders += battery.eyes(world, squad, tanks)
+        if escort := battery.escort(world, squad, tanks):
             self._escorts[squad.name] = escort
-        return orders + self._vision.orders(world, squad, tanks)
+        return orders
 
     def _act(self, loop: int, tank: Tank, mind: Mind) -> Order | None:
         was_sieged, tank.mind = tank.sieged, mind

@@ -14,6 +14,7 @@ _SIEGING = SIEGE_LOOPS + RANDOM_DELAY // 2
 _UNSIEGING = UNSIEGE_LOOPS + RANDOM_DELAY // 2
 _FOR_EVER = sys.maxsize
 _LIFE_PER_NEED = 150.0  # without cost and benefit, the need is just the enemy's hit points
+_FIRST_SHELLS = 24  # loops for a battery that has just sieged to thin out a charge
 _HELD_FOR = 22  # loops that a reason to get up must last: a scan or an escort may deal with it
 
 
@@ -35,6 +36,8 @@ class Fight(NamedTuple):
     contact_in: float = 0.0  # and until the mobile gun does
     sieged_rate: float = 0.0  # damage a loop, with splash
     mobile_rate: float = 0.0
+    melee: float = 0.0  # the life of those that fight at arm's length, over that of our army
+    overrun_in: float = 0.0  # loops until they are inside the minimum range
     joined: bool = False  # they are fighting us, or coming at us
 
 
@@ -47,11 +50,13 @@ class Situation(NamedTuple):
     barred: bool = False  # it is on a ramp or a site
     evicted: str = ""  # why it cannot stay sieged here
     covering: bool = False  # too few others are set for it to get up now
+    embroiled: bool = False  # it has lately had an army within the mobile gun's range
 
 
 class Mind(NamedTuple):
     sieged: Commitment = Commitment()
     stay: int = 0  # the least, from the order to siege
+    fought: bool = False  # it has had an army to shell since then
     uneasy_since: int | None = None
     reason: str = ""  # for the last change
 
@@ -81,7 +86,7 @@ def _while_mobile(mind: Mind, situation: Situation, config: TankConfig) -> Mind:
     fight = situation.fight
     enemy = "an army is coming" if fight.in_range_in > 0 else "battle is joined"
     stay = _SIEGING + repayment(fight, config) if config.two_purposes else 0
-    return Mind(sieged, stay, reason=f"for damage: {enemy} (need {for_damage:.1f})")
+    return Mind(sieged, stay, True, reason=f"for damage: {enemy} (need {for_damage:.1f})")
 
 
 def _while_sieged(mind: Mind, situation: Situation, config: TankConfig) -> Mind:
@@ -91,7 +96,11 @@ def _while_sieged(mind: Mind, situation: Situation, config: TankConfig) -> Mind:
         if loop - since >= _HELD_FOR:
             return Mind(Commitment(False, loop), reason=situation.evicted)
         return mind._replace(uneasy_since=since)
-    need = config.siege_need if situation.goal else damage_need(situation, True, config)
+    for_damage = damage_need(situation, True, config)
+    need = config.siege_need if situation.goal else for_damage
+    # A guard's earlier battles say nothing about what is coming when its order changes.
+    fought = for_damage > 0.0 or (mind.fought and situation.goal is not Goal.GUARD)
+    delay = config.lull if fought else config.unsiege_delay
     if situation.shelling and situation.stance is Stance.ATTACK:
         # Either mode razes a building as fast, so it is a reason to stay but not to siege.
         need = max(need, (config.siege_need + config.unsiege_need) / 2)
@@ -99,12 +108,12 @@ def _while_sieged(mind: Mind, situation: Situation, config: TankConfig) -> Mind:
     resolve = Resolve(
         config.siege_need,
         config.unsiege_need if config.two_thresholds else math.nextafter(config.siege_need, 0),
-        leave_delay=config.unsiege_delay if config.delayed_unsiege and not retreating else 0,
+        leave_delay=delay if config.delayed_unsiege and not retreating else 0,
         least_stay=_FOR_EVER if situation.covering else 0 if retreating else mind.stay,
     )
     sieged = mind.sieged.after(need, loop, resolve)
     if sieged.on:
-        return Mind(sieged, mind.stay, None, mind.reason)
+        return Mind(sieged, mind.stay, fought, None, mind.reason)
     return Mind(sieged, reason="falling back" if retreating else "nothing left to siege for")
 
 
@@ -119,12 +128,17 @@ def damage_need(situation: Situation, sieged: bool, config: TankConfig) -> float
             return 0.0
     if not config.cost_of_change:
         return fight.life / _LIFE_PER_NEED
-    ends = fight.contact_in + fight.lasts
+    # Of an army that is still some way off, most is in the fog, and ranged units will stop at our
+    # front line, where not every mobile tank gets to them.
+    afar = not situation.embroiled
+    ends = fight.contact_in + fight.lasts * (1 + config.unseen * afar)
     # A morph silences the gun, which is where the shots lost come in.
     first_shell = max(fight.in_range_in, 0 if sieged else _SIEGING)
     first_shot = max(fight.contact_in, _UNSIEGING if sieged else 0)
     if_sieged = fight.sieged_rate * max(ends - first_shell, 0.0) * (1 - config.risk)
-    if_mobile = fight.mobile_rate * max(ends - first_shot, 0.0)
+    if fight.overrun_in < first_shell + _FIRST_SHELLS:
+        if_sieged *= max(1 - fight.melee / config.overrun_odds, 0.0)
+    if_mobile = fight.mobile_rate * max(ends - first_shot, 0.0) * (1 - config.blocked * afar)
     immobility = fight.mobile_rate * (_SIEGING + _UNSIEGING) * config.immobility_cost
     need = (if_sieged - if_mobile) / max(immobility, 1.0)
     # To get up in the middle of a fight never pays: the tank would be silent when it matters most.

@@ -1,5 +1,6 @@
 """Choosing positions: spread out, on high ground, behind the line and out of the enemy's reach."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,16 +14,17 @@ from bot.world.terrain import cell
 from bot.world.units import distances, position, select, towards
 
 _CLIFF = 16  # height bytes
+_UPHILL = _CLIFF // 2  # a ground unit does not see what is this far above it
 _GUARD_RADIUS = 11  # cells from the point held, so that every post covers it
 _HOP_RADIUS = 6
-_SAFETY = 1.0  # cells kept beyond a fort's reach
+_SAFETY = 0.6  # cells kept beyond a fort's reach
 _RANGE_SLACK = 0.4  # a tank stops only about where it is sent
-_SIGHT_SLACK = 0.7
+_SIGHT_SLACK = 0.9
 _WALK_COST = 0.15  # of a cell walked, in cells from the ideal spot
 _AHEAD_COST = 1.5  # of a cell in front of the line
 _CROWDING_COST = 4.0  # of each cell by which two posts are nearer than the spacing
 _OVERLAP = 1.9  # two hulls
-_OWN_SIGHT_WORTH = 6.0
+_OWN_SIGHT_WORTH = 8.0
 _LONGEST_DETOUR = 30.0
 
 
@@ -69,22 +71,35 @@ def covering(world: World, fit: np.ndarray, near: Point, config: TankConfig) -> 
 
 def outranging(world: World, fit: np.ndarray, row: int, start: Point, config: TankConfig) -> Spots:
     """From where to shell one of `world.known`, coming from `start`."""
-    target, tank = position(world.known, row), world.catalogue.stats[SIEGED]
+    target = position(world.known, row)
     reach = reach_on(world, row) - _RANGE_SLACK
     spots = _round(world, fit, target, int(reach) + 1, start, config)
     apart = spots.distances(target)
     spots.scores -= spots.distances(towards(target, start, reach)) / 2
     spots.scores[apart > reach] = -np.inf
-    if world.catalogue.stats["speed"][world.known["type"][row]] > 0:
-        spots.scores -= reach - apart
-    else:
-        height = world.terrain.height
-        level = height[spots.ys.astype(int), spots.xs.astype(int)].astype(int)
-        in_sight = (apart <= tank.sight - _SIGHT_SLACK) & (
-            height[cell(target)] - level < _CLIFF / 2
-        )
-        spots.scores += _OWN_SIGHT_WORTH * in_sight
+    spots.scores -= (reach - apart) / 2
     return spots
+
+
+def in_sight(world: World, spots: Spots, row: int) -> Spots:
+    """The same spots, favouring those from which a tank sees a fort with its own eyes."""
+    if world.catalogue.stats["speed"][world.known["type"][row]] > 0:
+        return spots
+    target, height = position(world.known, row), world.terrain.height
+    level = height[spots.ys.astype(int), spots.xs.astype(int)] > int(height[cell(target)]) - _UPHILL
+    near = spots.distances(target) <= world.catalogue.stats[SIEGED].sight - _SIGHT_SLACK
+    return Spots(spots.xs, spots.ys, spots.scores + _OWN_SIGHT_WORTH * (near & level))
+
+
+def sees(world: World, tank: Point, row: int) -> bool:
+    target = position(world.known, row)
+    near = math.dist(tank, target) <= world.catalogue.stats[SIEGED].sight - _SIGHT_SLACK
+    return bool(near) and not is_above(world, target, tank)
+
+
+def is_above(world: World, place: Point, other: Point) -> bool:
+    height = world.terrain.height
+    return int(height[cell(place)]) - int(height[cell(other)]) >= _UPHILL
 
 
 def reach_on(world: World, row: int) -> float:

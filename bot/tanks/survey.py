@@ -20,6 +20,7 @@ _ARMY_RADIUS = 10.0  # friends this near fight the same fight
 _ALMOST = 1.5  # cells short of a weapon's range that count as in it
 _FRESH = 68  # loops for which a unit that can move is taken to be where it was last seen
 _CLOSING = 0.5  # the share of its speed at which a unit must near a tank to be coming at it
+_SLOWEST = 0.1  # cells a loop: if they do not come to us, we go to them
 _MELEE_RANGE = 2.0
 _FIRING_SHARE = 0.6  # of an army's weapons, over a fight
 _SPLASH_AREA = 0.2  # a shell into a crowd hits this over the radius squared in extra units
@@ -37,12 +38,13 @@ class Surroundings(NamedTuple):
     contact_in: float
     sieged_rate: float
     mobile_rate: float
+    melee: float
+    overrun_in: float
     joined: bool
     army_life: float  # of the friends round the tank
     army_rate: float  # their damage a loop
     escort_rate: float  # of which from units other than tanks
     crowd: float  # how many units make up `life`
-    melee_life: float
     near_life: float  # of the enemy's army within the lookout
     raid_life: float  # of those attacking our buildings or workers
     inside_life: float  # of attackers inside the minimum range
@@ -219,15 +221,17 @@ def _note_fighter(
     shell = after_armor(raw_damage(cannon, tank.attack_level, facts.attributes), facts.armor)
     shot = after_armor(raw_damage(gun, tank.attack_level, facts.attributes), facts.armor)
     splash = _SPLASH_AREA / max(enemy.radius * enemy.radius, _SPLASH_AREA / 2)
+    speed = max(closing, facts.speed, _SLOWEST)
     around.life += life
     around.crowd += 1.0
     around.joined |= coming or attacking > 0
     around.in_range_in += life * in_range_in
-    around.contact_in += life * max(gap - gun.range, 0.0) / max(closing, facts.speed, 0.1)
+    around.contact_in += life * max(gap - gun.range, 0.0) / speed
     around.sieged_rate += life * min(shell, life) * (1.0 + splash) / cannon.period
     around.mobile_rate += life * min(shot, life) / gun.period
     if weapons[enemy.type, GROUND].range < _MELEE_RANGE:
-        around.melee_life += life
+        around.melee += life
+        around.overrun_in += life * (gap - cannon.min_range) / speed
 
 
 @helper
@@ -254,7 +258,8 @@ def _conclude(around: Record) -> None:
     around.contact_in /= around.life
     around.mobile_rate /= around.life
     around.lasts = around.life / (around.army_rate * _FIRING_SHARE)
-    # Splash needs a crowd, and melee units that outweigh the army end up inside the minimum range.
+    around.overrun_in /= max(around.melee, 1.0)
+    around.melee /= around.army_life
+    # Splash needs a crowd.
     crowded = around.crowd / (around.crowd + 1.0)
-    screened = min(around.army_life / max(around.melee_life, 1.0), 1.0)
-    around.sieged_rate *= crowded * screened / around.life
+    around.sieged_rate *= crowded / around.life

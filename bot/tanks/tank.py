@@ -1,8 +1,9 @@
 """What the controller remembers about one tank, and what it sees of it in this step."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.commitment import Commitment
 from bot.tanks.decision import Goal, Mind
 from bot.tanks.morph import Morph
 from bot.tanks.survey import Surroundings
@@ -15,8 +16,8 @@ _ARRIVED = 0.35  # cells
 class Post:
     at: Point
     goal: Goal
-    nearest: float = math.inf  # that the tank has come so far
-    progressed: int = 0  # the loop at which it last came nearer
+    left: float = math.inf  # cells to go, when the tank was last seen to move
+    progressed: int = 0  # the loop of that
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Tank:
     mind: Mind
     morph: Morph | None = None
     post: Post | None = None
+    embroiled: Commitment = field(default_factory=Commitment)
     last_useful: int = 0  # the loop at which it last fired or morphed
 
     @property
@@ -37,6 +39,19 @@ class Tank:
     @property
     def is_set(self) -> bool:
         return self.mind.sieged.on and self.morph is None
+
+    @property
+    def opposed(self) -> bool:
+        """There is an army about, and not just a stray."""
+        return self.around.near_life > self.around.volley
+
+    @property
+    def engaged(self) -> bool:
+        """The fight has come to it, so it is too late to look for a better place."""
+        around = self.around
+        return (
+            around.pressed or self.embroiled.on or (around.joined and around.life > around.volley)
+        )
 
     @property
     def at_post(self) -> bool:

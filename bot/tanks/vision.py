@@ -1,6 +1,7 @@
 """A sieged tank shoots further than it sees. A spotter or a scan makes up the difference."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from sc2.ids.ability_id import AbilityId
@@ -8,10 +9,13 @@ from sc2.ids.effect_id import EffectId
 from sc2.ids.unit_typeid import UnitTypeId
 
 from bot.army.squad import Squad
+from bot.journal import Journal
 from bot.orders import Order
 from bot.rules.stats import AIR, GROUND
 from bot.tanks.config import TankConfig
+from bot.tanks.decision import Goal
 from bot.tanks.morph import LATENCY
+from bot.tanks.spots import is_above
 from bot.tanks.survey import MOBILE
 from bot.tanks.tank import Tank
 from bot.world import Point, World
@@ -20,100 +24,118 @@ from bot.world.units import distances, position, towards
 
 _SCAN_ENERGY, _SCAN_RADIUS = 50, 13.0
 _SCAN_PAST = 4.0  # cells beyond the target, to show what stands behind it
-_SIGHT_SLACK = 0.5
+_SIGHT_SLACK = 1.2  # vision goes by whole cells
+_SAFETY = 0.5  # cells that a spotter keeps beyond any weapon's reach
 _SPOTTER_WITHIN = 25.0
-_CLIFF = 8  # height bytes above a ground unit at which it cannot see
+_SPOTTER_PATIENCE = 70  # loops, after which a scan is tried as well
+_SAME_TARGET = 1.5  # cells; a building's tag changes as it comes into sight
+
+
+class _Errand(NamedTuple):
+    order: Order
+    target: Point
+    since: int
+
+
+class Scanner:
+    """Shared by all squads, so that two never scan for the same thing."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._shows_by = 0
+
+    def is_ready(self, world: World) -> bool:
+        return bool(_sweeps(world)) or _orbital(world) is not None
+
+    def scan(self, world: World, tank: Point, target: Point) -> list[Order]:
+        orbital = _orbital(world)
+        covered = any(math.dist(target, sweep) < _SCAN_RADIUS for sweep in _sweeps(world))
+        if orbital is None or covered or world.loop < self._shows_by:
+            return []
+        self._shows_by = world.loop + LATENCY
+        x, y = world.terrain.inside(towards(target, tank, -_SCAN_PAST))
+        self._journal.note(world.loop, "scan", orbital, "scan", "targets for tanks", x=x, y=y)
+        return [Order(orbital, AbilityId.SCANNERSWEEP_SCAN, (x, y))]
 
 
 class Vision:
-    def __init__(self, config: TankConfig) -> None:
-        self._config = config
-        self._scan_shows_by = 0
-        self._spotters: dict[str, tuple[int, int, Point]] = {}  # its tag, its target's, its place
+    """For the tanks of one squad."""
+
+    def __init__(self, config: TankConfig, scanner: Scanner) -> None:
+        self._config, self._scanner = config, scanner
+        self._errand: _Errand | None = None
 
     def can_see_far(self, world: World, squad: Squad) -> bool:
-        scanning = any(e.ours and e.id == EffectId.SCANNERSWEEP.value for e in world.effects)
-        return (
-            scanning or bool(world.own["flying"][squad.rows].any()) or _scanner(world) is not None
-        )
+        return bool(world.own["flying"][squad.rows].any()) or self._scanner.is_ready(world)
 
     def orders(self, world: World, squad: Squad, tanks: list[Tank]) -> list[Order]:
         ready = [tank for tank in tanks if tank.is_set]
-        if kept := self._keep_spotting(world, squad, ready):
-            return [kept]
         blind = [tank for tank in ready if tank.around.hidden >= 0 and not tank.around.targets]
-        if not blind:
-            return []
-        tank = max(blind, key=lambda each: each.around.hidden_value)
-        if sent := self._send_spotter(world, squad, tank):
-            return [sent]
-        # A scan shows us to nobody, but the first shell does: wait for the guns still setting up.
-        if any(other.post and not other.is_set for other in tanks):
-            return []
-        return self._scan(world, tank)
+        if not (ready and self._errand and _still_serves(world, self._errand)):
+            self._errand = None
+        # The first shell brings the enemy out, so it waits for the guns still setting up.
+        if blind and not any(tank.post and not tank.is_set for tank in tanks):
+            tank = min(blind, key=lambda each: each.around.hidden_gap)
+            target = position(world.known, tank.around.hidden)
+            if not self._errand or world.sees(self._errand.target):
+                self._errand = _send_spotter(world, squad, tank.at, target) or self._errand
+            if self._needs_scan(world, blind) and (
+                scan := self._scanner.scan(world, tank.at, target)
+            ):
+                return scan
+        return [self._errand.order] if self._errand else []
 
-    def _keep_spotting(self, world: World, squad: Squad, ready: list[Tank]) -> Order | None:
-        if squad.name not in self._spotters:
-            return None
-        tag, target, place = self._spotters[squad.name]
-        row, known = world.row_of.get(tag), world.known
-        # A building's tag changes as it comes into sight, so forts are kept by their nearness.
-        wanted = any(tank.around.fort >= 0 for tank in ready) or target in known["tag"]
-        if row is not None and ready and wanted and _is_safe(world, row, place):
-            sight = world.catalogue.stats["sight"][world.own["type"][row]]
-            if (known["located"] & ~known["flying"] & (distances(known, place) <= sight)).any():
-                return Order(tag, AbilityId.MOVE_MOVE, place)
-        del self._spotters[squad.name]
-        return None
-
-    def _send_spotter(self, world: World, squad: Squad, tank: Tank) -> Order | None:
-        """A flyer if there is one, else the unit that sees furthest, wherever it is safe."""
-        own, target = world.own, position(world.known, tank.around.hidden)
-        rows = squad.rows[own["kind"][squad.rows] != MOBILE]
-        stats = world.catalogue.stats.take(own["type"][rows])
-        walks = distances(own, target)[rows]
-        tried = set()
-        for index in np.lexsort((walks, -stats["sight"], ~own["flying"][rows])).tolist():
-            row, facts = int(rows[index]), stats[index]
-            if facts.kind in tried or facts.speed == 0 or walks[index] > _SPOTTER_WITHIN:
-                continue
-            tried.add(facts.kind)
-            place = world.terrain.inside(towards(target, tank.at, facts.sight - _SIGHT_SLACK))
-            height = world.terrain.height
-            uphill = int(height[cell(target)]) - int(height[cell(place)]) >= _CLIFF
-            sees = own["flying"][row] or (world.paths.open[cell(place)] and not uphill)
-            if sees and _is_safe(world, row, place):
-                tag = int(own["tag"][row])
-                self._spotters[squad.name] = tag, int(world.known["tag"][tank.around.hidden]), place
-                return Order(tag, AbilityId.MOVE_MOVE, place)
-        return None
-
-    def _scan(self, world: World, tank: Tank) -> list[Order]:
-        if tank.around.hidden_value < self._config.scan_worth or world.loop < self._scan_shows_by:
-            return []
-        target, scanner = position(world.known, tank.around.hidden), _scanner(world)
-        scanned = any(
-            effect.ours
-            and effect.id == EffectId.SCANNERSWEEP.value
-            and math.dist(target, (effect.x, effect.y)) < _SCAN_RADIUS
-            for effect in world.effects
+    def _needs_scan(self, world: World, blind: list[Tank]) -> bool:
+        if self._errand and world.loop - self._errand.since <= _SPOTTER_PATIENCE:
+            return False
+        # A siege that would otherwise come to nothing is worth a scan for any target.
+        waited = world.loop - self._config.patience // 2
+        stuck = all(
+            tank.post and tank.post.goal is Goal.OUTRANGE and tank.last_useful < waited
+            for tank in blind
         )
-        if scanner is None or scanned:
-            return []
-        self._scan_shows_by = world.loop + LATENCY
-        at = world.terrain.inside(towards(target, tank.at, -_SCAN_PAST))
-        return [Order(scanner, AbilityId.SCANNERSWEEP_SCAN, at)]
+        return stuck or max(tank.around.hidden_value for tank in blind) >= self._config.scan_worth
 
 
-def _scanner(world: World) -> int | None:
+def _send_spotter(world: World, squad: Squad, tank: Point, target: Point) -> _Errand | None:
+    """A flyer if there is one, else the unit that sees furthest, wherever it is safe."""
     own = world.own
-    able = (own["type"] == UnitTypeId.ORBITALCOMMAND.value) & (own["energy"] >= _SCAN_ENERGY)
-    return int(own["tag"][(own["energy"] * able).argmax()]) if able.any() else None
+    rows = squad.rows[own["kind"][squad.rows] != MOBILE]
+    stats, walks = world.catalogue.stats.take(own["type"][rows]), distances(own, target)[rows]
+    order = np.lexsort((walks, -stats["sight"], ~own["flying"][rows]))
+    order = order[((stats["speed"] > 0) & (walks < _SPOTTER_WITHIN))[order]]
+    _, nearest_of_each_kind = np.unique(stats["kind"][order], return_index=True)
+    for index in order[np.sort(nearest_of_each_kind)].tolist():
+        row, sight = int(rows[index]), float(stats["sight"][index])
+        place = world.terrain.inside(towards(target, tank, sight - _SIGHT_SLACK))
+        on_foot = world.paths.open[cell(place)] and not is_above(world, target, place)
+        if (own["flying"][row] or on_foot) and _is_safe(world, row, place):
+            move = Order(int(own["tag"][row]), AbilityId.MOVE_MOVE, place)
+            return _Errand(move, target, world.loop)
+    return None
+
+
+def _still_serves(world: World, errand: _Errand) -> bool:
+    row, known = world.row_of.get(errand.order.tag), world.known
+    there = (known["located"] & (distances(known, errand.target) < _SAME_TARGET)).any()
+    assert isinstance(errand.order.target, tuple)
+    return row is not None and bool(there) and _is_safe(world, row, errand.order.target)
 
 
 def _is_safe(world: World, row: int, place: Point) -> bool:
     known = world.known
     guns = world.catalogue.weapons[:, AIR if world.own["flying"][row] else GROUND]
-    reach = guns["range"][known["type"]] + known["radius"] + world.own["radius"][row]
+    reach = guns["range"][known["type"]] + known["radius"] + world.own["radius"][row] + _SAFETY
     armed = (guns["attacks"][known["type"]] > 0) & known["located"]
     return not (armed & (distances(known, place) <= reach)).any()
+
+
+def _orbital(world: World) -> int | None:
+    own = world.own
+    able = (own["type"] == UnitTypeId.ORBITALCOMMAND.value) & (own["energy"] >= _SCAN_ENERGY)
+    return int(own["tag"][(own["energy"] * able).argmax()]) if able.any() else None
+
+
+def _sweeps(world: World) -> list[Point]:
+    sweep = EffectId.SCANNERSWEEP.value
+    return [(effect.x, effect.y) for effect in world.effects if effect.ours and effect.id == sweep]

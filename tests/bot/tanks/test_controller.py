@@ -6,6 +6,8 @@ from sc2.ids.ability_id import AbilityId
 from sc2.ids.effect_id import EffectId
 
 from bot.army.squad import Stance
+from bot.errors import InputError
+from bot.tanks import TankConfig
 from bot.tanks.morph import SIEGE, UNSIEGE
 from bot.world.world import Effect
 
@@ -35,8 +37,8 @@ def test_guards_take_spread_out_posts_behind_the_line_and_stay(table):
     posts = table.sieged()
     assert len(posts) == len(table.ordered(SIEGE)) == 4
     assert not table.ordered(UNSIEGE)
-    assert all(x < HERE[0] for x, _ in posts)
-    assert min(math.dist(*pair) for pair in combinations(posts, 2)) > 2.5
+    assert all(x < HERE[0] + 1 for x, _ in posts)
+    assert min(math.dist(*pair) for pair in combinations(posts, 2)) > 2.2
     assert reasons(table, "siege") == {"for range: holding an approach"}
 
 
@@ -120,7 +122,7 @@ def test_a_morphing_tank_is_busy_however_the_game_shows_it(table, flips_early, s
     assert [each.choice for each in table.journal.drain()] == ["unsiege"]
 
 
-@pytest.mark.parametrize("deaf_until", [94, 300])
+@pytest.mark.parametrize("deaf_until", [50, 300])
 def test_a_lost_order_is_given_again(table, deaf_until):
     table.add("own", "SIEGETANKSIEGED", HERE)
     table.deaf_until = deaf_until
@@ -222,3 +224,20 @@ def test_a_flyer_spots_in_place_of_a_scan(table):
     table.run(60)
     assert {order.tag for _, order in table.sent} == table.controller.busy == {medivac}
     assert 44.4 - table.own["x"][-1] < 11
+
+
+def test_a_lookout_goes_ahead_of_the_march_which_waits_for_it_only_so_long(table):
+    table.add("own", "SIEGETANK", HERE, 2)
+    marines = table.add("own", "MARINE", HERE, 5)
+    table.run(10)
+    (lookout,) = table.controller.busy
+    assert lookout in marines
+    assert table.controller.escorts([table.squad()])[0].stance is Stance.GUARD
+    table.run(120)
+    assert table.controller.escorts([table.squad()])[0].stance is Stance.ATTACK
+
+
+@pytest.mark.parametrize("wrong", [{"spacing": -1}, {"unsiege_need": 2}, {"risk": 3}, {"hop": 99}])
+def test_a_setting_out_of_range_is_named(wrong):
+    with pytest.raises(InputError, match=next(iter(wrong))):
+        TankConfig(**wrong)

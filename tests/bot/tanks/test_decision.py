@@ -16,7 +16,7 @@ NOBODY = Fight()
 ARMY = Fight(2000, 200, 250, 30, 80, sieged_rate=2.2, mobile_rate=1.2, joined=True)
 STRAY = ARMY._replace(life=35, lasts=5)
 # Worth staying sieged for, but not worth the change.
-SKIRMISH = ARMY._replace(life=400, lasts=60, in_range_in=0, contact_in=20)
+SKIRMISH = ARMY._replace(life=400, lasts=15, in_range_in=0, contact_in=20)
 
 
 def changes(fights, mind=None, config=CONFIG, stance=Stance.ATTACK, **rest):
@@ -47,20 +47,20 @@ def test_a_stray_unit_does_not_keep_a_tank_sieged():
 
 def test_it_sieges_at_once_and_unsieges_after_the_delay():
     fights = [ARMY] * 300 + [NOBODY] * 200
-    assert changes(fights) == [0, 300 + CONFIG.unsiege_delay]
+    assert changes(fights) == [0, 300 + CONFIG.lull]
     assert changes(fights, config=off("delayed_unsiege")) == [0, 300]
 
 
 def test_a_pending_unsiege_is_cleared_when_the_need_returns():
-    lull = [NOBODY] * (CONFIG.unsiege_delay - 1)
-    assert changes([*lull, ARMY] * 5, SET) == []
+    lull = [NOBODY] * (CONFIG.lull - 1)
+    assert changes([ARMY, *lull] * 5, SET) == []
 
 
 def test_a_middling_need_changes_neither_mode():
     assert changes([SKIRMISH] * 300) == []
     weak = SKIRMISH._replace(sieged_rate=0.3)
     assert changes([weak] * 300, SET) == []
-    assert changes([weak] * 300, SET, off("two_thresholds")) == [CONFIG.unsiege_delay]
+    assert changes([weak] * 300, SET, off("two_thresholds")) == [CONFIG.lull]
 
 
 def test_on_the_march_it_waits_until_battle_is_joined():
@@ -87,6 +87,17 @@ def test_each_cost_of_the_change_lowers_the_need(term):
     assert damage_need(situation, False, dearer) < damage_need(situation, False, CONFIG)
 
 
+def test_it_stays_mobile_against_melee_units_that_would_be_on_it_before_it_is_set():
+    assert changes([ARMY._replace(melee=0.5, overrun_in=40)]) == []
+    assert changes([ARMY._replace(melee=0.5, overrun_in=120)]) == [0]
+
+
+def test_it_does_not_stop_firing_in_the_thick_of_a_fight():
+    at_hand = ARMY._replace(in_range_in=0, contact_in=0)
+    assert changes([at_hand], embroiled=True) == []
+    assert changes([at_hand]) == [0]
+
+
 def test_a_siege_for_range_lasts_as_long_as_its_goal():
     assert changes([NOBODY] * 2000, goal=Goal.OUTRANGE) == [0]
 
@@ -96,7 +107,7 @@ def test_a_siege_for_damage_lasts_until_the_lost_shots_are_repaid():
     assert repayment(sudden, CONFIG) == 83  # 69 silent loops at 1.2, regained at 1.0 a loop
     assert changes([sudden] + [NOBODY] * 300) == [0, 69 + 83]
     hasty = changes([sudden] + [NOBODY] * 300, config=off("two_purposes"))
-    assert hasty == [0, 1 + CONFIG.unsiege_delay]
+    assert hasty == [0, 1 + CONFIG.lull]
 
 
 def test_eviction_overrides_a_goal_and_gives_its_reason():
