@@ -17,14 +17,19 @@ from bot.rules.clock import loops
 from bot.rules.facts import Role
 from bot.rules.stats import AIR, GROUND
 from bot.world import Point, World
-from bot.world.units import distances, gaps, position, towards
+from bot.world.terrain import cell
+from bot.world.units import distances, gaps, near_any, position, towards
 
 _LEAST_SENT = 100.0
 _WHOLE_ARMY_FROM = 0.55  # of the free army's value: past this it is not split
 _AT_THE_FRONT = 14.0
 _BUILDING_RADIUS = 4.0  # with a margin
 _EASY = 0.6  # a margin worth leaving a good position for
-_FALL_BACK = Resolve(enter=0.3, leave=0.0, enter_delay=8, leave_delay=22, least_stay=loops(4))
+_FALL_BACK = Resolve(
+    enter=0.3, leave=-0.1, enter_delay=8, leave_delay=loops(2), least_stay=loops(6)
+)
+_UNDER_FIRE, _COST_OF_FLIGHT = 8.0, 0.35  # cells, and margin
+_BY_THE_HALL = 4  # cells
 _OVERRUN_VALUE, _OVERRUN_RADIUS = 250.0, 11.0
 _OVERRUN_LASTS = loops(10)
 _KEEP_BONUS = 12.0  # cells, so that a defender is not swapped for one slightly nearer
@@ -108,10 +113,15 @@ class Defence:
         ours = own.take(np.concatenate([rows, np.flatnonzero(guns)]))
         armed = foes.compress(worth(world, foes) > 0)
         margin = self._offence.weigh(world, ours, armed) if len(armed) else 1.0
-        refuge = _refuge(world)
-        cornered = bool(world.layout.main[int(intrusion.place[1]), int(intrusion.place[0])])
-        before = self._yielding.on
-        self._yielding = self._yielding.after(-1.0 if cornered else -margin, world.loop, _FALL_BACK)
+        refuge = _refuge(world, intrusion.place)
+        cornered = bool(world.layout.main[cell(intrusion.place)])
+        # Turning away under fire, and packing up tanks, costs more than a poor fight does.
+        engaged = near_any(own.take(rows), armed, _UNDER_FIRE).mean() > 0.3
+        need = -1.0 if cornered else -margin - _COST_OF_FLIGHT * (engaged and not self._yielding.on)
+        before, self._yielding = (
+            self._yielding.on,
+            self._yielding.after(need, world.loop, _FALL_BACK),
+        )
         if before != self._yielding.on:
             choice = "fall back" if self._yielding.on else "stand"
             self._journal.note(world.loop, "defence", "main", choice, f"a margin of {margin:+.2f}")
@@ -139,6 +149,10 @@ class Defence:
                 self._overrun[at] = world.loop + _OVERRUN_LASTS
 
 
-def _refuge(world: World) -> Point:
+def _refuge(world: World, danger: Point) -> Point:
+    """Our natural while the enemy is at another base, and otherwise the top of the ramp."""
     wall, home = world.layout.wall, world.layout.start
-    return towards(wall.top, home, 4.0) if wall else home
+    natural = world.layout.natural_of(home, world.paths)
+    if not world.walled_in and math.dist(danger, natural) > 1.5 * _AT_THE_FRONT:
+        return world.paths.to(world.layout.enemy_starts[-1]).waypoint(natural, _BY_THE_HALL)
+    return towards(wall.top, home, _BY_THE_HALL) if wall else home

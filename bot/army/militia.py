@@ -32,9 +32,10 @@ def call_up(
     apart = distances(own, place)
     fit = (own["kind"] == U.SCV.value) & (own["health"] > _WOUNDED) & (apart < _CALL_UP_RANGE)
     rows = np.flatnonzero(free & fit)
-    if wanted > len(rows) and not (own["role"] == Role.ARMY).any():
+    unarmed = not world.army_value
+    if wanted > len(rows) and unarmed:
         rows = np.flatnonzero(fit & (apart < _LEASH))  # builders too
-    if wanted > _HOPELESS * len(rows) + 2 and not world.walled_in:
+    if wanted > _HOPELESS * len(rows) + 2 and not unarmed:
         return np.zeros(0, int), place
     veterans = np.array([tag in serving for tag in own["tag"][rows].tolist()], bool)
     cost = apart[rows] - own["health"][rows] / 5 - _CALL_UP_RANGE * veterans

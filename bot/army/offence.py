@@ -18,7 +18,8 @@ from bot.world.units import gaps, position, select
 _CONTACT = 16.0
 _GO, _STOP, _UNDECIDED = 1.0, -1.0, 0.0
 _OVERWHELMING = 0.75  # a margin that needs no waiting for the strategy's supply mark
-_LEAST_ARMY = 900.0
+_LEAST_ARMY, _AN_SCV = 900.0, 50
+_ODDS_WHEN_READY, _ODDS_BEFORE = 1.0, 1.5  # our value over theirs
 _MAXED_DARING = 0.25  # of margin: losses at full supply are replaced at once
 _SPENT = 0.35  # of the value that set out, an army left with this has no business away from home
 _HALL_PULL, _DEFENCE_PUSH = 15.0, 0.02  # cells of walk; and cells for each value of defenders
@@ -108,12 +109,14 @@ class Offence:
             return _UNDECIDED, ""
         if world.supply_used >= self._config.maxed_supply:
             return _GO, "supply is full"
-        if not world.supply_workers or not len(world.halls):
+        if not len(world.halls) or (not world.supply_workers and world.minerals < _AN_SCV):
             return _GO, "no more will be built"
-        if worth(world, body).sum() < max(_LEAST_ARMY, reading.army_value / 2):
+        # The defender has the short supply lines, which the estimate does not count.
+        ready = world.supply_used >= self._attack_supply
+        odds = _ODDS_WHEN_READY if ready else _ODDS_BEFORE
+        if worth(world, body).sum() < max(_LEAST_ARMY, odds * reading.army_value):
             return _UNDECIDED, ""
         margin = forecast(world, body, reading.army, positions=False).margin
-        ready = world.supply_used >= self._attack_supply
         if margin < (self._config.attack_margin if ready else _OVERWHELMING):
             return _UNDECIDED, ""
         return _GO, f"the estimate gives a margin of {margin:+.2f} over their whole army"

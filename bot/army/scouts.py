@@ -1,6 +1,8 @@
-"""An SCV into the enemy's main, reapers round their bases, a marine to new ones, and scans."""
+"""An SCV into the enemy's main, reapers after it, marines on watch, and scans."""
 
 import math
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from sc2.ids.ability_id import AbilityId
@@ -13,6 +15,7 @@ from bot.orders import Order
 from bot.rules.clock import loops
 from bot.rules.facts import Role
 from bot.world import Point, World
+from bot.world.paths import Paths
 from bot.world.units import CARRYING, distances, position, select
 
 _TOUR_RADIUS, _TOUR_STOPS = 11.0, 7
@@ -20,9 +23,21 @@ _STOP_REACHED = 4.0
 _STOP_GIVEN_UP = loops(50)
 _BEFORE_NATURAL = 6  # cells
 _SCOUT_HURT = 20.0
-_FIRST_PATROL, _PATROL_EVERY = loops(330), loops(75)
-_FIRST_SCAN, _SCAN_EVERY = loops(290), loops(150)
+_FIRST_PICKET, _PICKET_EVERY = loops(200), loops(40)
+_PICKET_AT = 0.3  # of the way from them to us
+_FIRST_PATROL, _PATROL_EVERY = loops(400), loops(75)
+_FIRST_SCAN, _SCAN_EVERY = loops(255), loops(100)
 _REAPERS_JOIN_ARMY = loops(270)
+
+
+@dataclass
+class _Post:
+    """A job for one marine, who is replaced after a while if he is killed."""
+
+    due: int
+    every: int
+    spare_marines: int
+    marine: int = 0
 
 
 class Scouts:
@@ -31,8 +46,10 @@ class Scouts:
         self.worker: int | None = None
         self._worker_sent = False
         self._tours: dict[int, tuple[list[Point], int]] = {}  # stops left, and the next's deadline
-        self._marine: tuple[int, Point] | None = None
-        self._patrol_due, self._scan_due = _FIRST_PATROL, _FIRST_SCAN
+        self._picket = _Post(_FIRST_PICKET, _PICKET_EVERY, spare_marines=5)
+        self._patrol = _Post(_FIRST_PATROL, _PATROL_EVERY, spare_marines=16)
+        self._base: Point | None = None
+        self._scan_due = _FIRST_SCAN
 
     def squads(self, world: World, free: np.ndarray, alarmed: bool) -> list[Squad]:
         """Takes its soldiers out of `free`. When `alarmed`, they are needed at home."""
@@ -41,21 +58,10 @@ class Scouts:
             for row in np.flatnonzero(free & (own["kind"] == U.REAPER.value)).tolist():
                 stop = self._next_stop(world, int(own["tag"][row]), endless=True)
                 squads.append(self._squad(world, row, stop or world.front))
-        if world.loop >= self._patrol_due and not alarmed:
-            marines = np.flatnonzero(free & (own["kind"] == U.MARINE.value))
-            if len(marines) > 8 and self._marine is None:
-                self._patrol_due = world.loop + _PATROL_EVERY
-                self._marine = int(own["tag"][marines[-1]]), world.layout.start
-        if self._marine and self._marine[0] in world.row_of:
-            row = world.row_of[self._marine[0]]
-            if world.sees(self._marine[1]):
-                held = select(world.known, world.known["role"] == Role.TOWN_HALL)
-                taken = [position(held, each) for each in range(len(held))]
-                place = self._search.next_place(world, position(own, row), taken, False, True)
-                self._marine = self._marine[0], place
-            squads.append(self._squad(world, row, self._marine[1]))
-        else:
-            self._marine = None
+        if not alarmed:
+            road = _watch_post(world.paths, world.layout.start, world.layout.enemy_starts[-1])
+            squads += self._post(world, free, self._picket, road)
+            squads += self._post(world, free, self._patrol, self._next_base(world))
         for squad in squads:
             free[squad.rows] = False
         return squads
@@ -65,6 +71,27 @@ class Scouts:
             self.worker = None
             return []
         return self._walk_worker(world, idle_workers) + self._scan(world)
+
+    def _post(self, world: World, free: np.ndarray, post: _Post, place: Point) -> list[Squad]:
+        if post.marine not in world.row_of and world.loop >= post.due:
+            marines = np.flatnonzero(free & (world.own["kind"] == U.MARINE.value))
+            if len(marines) >= post.spare_marines:
+                post.marine = int(world.own["tag"][marines[-1]])
+        if post.marine not in world.row_of:
+            return []
+        post.due = world.loop + post.every
+        free[world.row_of[post.marine]] = False
+        return [self._squad(world, world.row_of[post.marine], place)]
+
+    def _next_base(self, world: World) -> Point:
+        row = world.row_of.get(self._patrol.marine)
+        if row is not None and (self._base is None or world.sees(self._base)):
+            held = select(world.known, world.known["role"] == Role.TOWN_HALL)
+            taken = [position(held, each) for each in range(len(held))]
+            self._base = self._search.next_place(
+                world, position(world.own, row), taken, False, True
+            )
+        return self._base or world.front
 
     def _walk_worker(self, world: World, idle: np.ndarray) -> list[Order]:
         own = world.own
@@ -116,6 +143,13 @@ class Scouts:
     @staticmethod
     def _squad(world: World, row: int, place: Point) -> Squad:
         return Squad(f"scout {world.own['tag'][row]}", np.array([row]), Stance.SCOUT, place, place)
+
+
+@lru_cache(1)
+def _watch_post(paths: Paths, start: Point, enemy: Point) -> Point:
+    """On the road, where their army will be seen setting out."""
+    home = paths.to(start)
+    return home.waypoint(enemy, int(_PICKET_AT * min(home.distance(enemy), paths.open.size)))
 
 
 def _tour(world: World) -> list[Point]:

@@ -15,6 +15,7 @@ FULL_PATCH, CROWDED_PATCH, FULL_REFINERY = 2, 3, 3
 _REVIEW_EVERY = 22  # loops
 _NEARLY_BUILT = 0.93  # workers set out for a new base this early, to arrive as it finishes
 _HALL_REACH = 10.5
+_SAFE_DISTANCE, _LATELY = 22.0, 700  # cells and loops, for mining away from our bases
 _MISSING_FOR = 150  # loops; longer than any stay inside a refinery
 # A worker that is taken away wastes its trip or its mining time, which is worth a longer walk.
 _CARRYING_COST, _AT_PATCH_COST, _GAS_COST = 6.0, 4.0, 40.0
@@ -173,11 +174,19 @@ def _sources(world: World, unsafe: list[Point]) -> list[Source]:
             sources += [Source(patch, at, tag) for patch in base.minerals if patch in present]
             for well in np.flatnonzero(distances(wells, at) <= _HALL_REACH):
                 sources.append(Source(position(wells, well), at, tag, int(wells["tag"][well])))
-    enemies = select(world.known, world.known["located"] & (world.known["role"] != Role.WORKER))
+    enemies = select(world.known, _lately_seen(world))
     for base in world.layout.bases if len(halls) else ():
         patches = [patch for patch in base.minerals if patch in present]
-        if patches and base not in held and not (distances(enemies, base.position) < 15).any():
+        if (
+            patches
+            and base not in held
+            and not (distances(enemies, base.position) < _SAFE_DISTANCE).any()
+        ):
             row = int(distances(halls, base.position).argmin())
             at, tag = position(halls, row), int(halls["tag"][row])
             return sources + [Source(patch, at, tag, remote=True) for patch in patches]
     return sources
+
+
+def _lately_seen(world: World) -> np.ndarray:
+    return (world.known["seen"] > world.loop - _LATELY) & (world.known["role"] != Role.WORKER)

@@ -13,7 +13,7 @@ from bot.strategy.config import StrategyConfig
 from bot.strategy.forecast import forecast
 from bot.strategy.intel import Reading
 from bot.world import World
-from bot.world.units import imagined
+from bot.world.units import imagined, select
 
 # Each answer, and the margin by which it must win to repay its tech and its upgrades forgone.
 _ANSWERS = {
@@ -21,13 +21,14 @@ _ANSWERS = {
     U.MARAUDER: 0.02,
     U.SIEGETANK: 0.02,
     U.VIKINGFIGHTER: 0.02,
-    U.WIDOWMINE: 0.1,
-    U.HELLION: 0.1,
+    U.WIDOWMINE: 0.2,
+    U.HELLION: 0.15,
     U.LIBERATOR: 0.12,
-    U.THOR: 0.12,
+    U.THOR: 0.2,
     U.GHOST: 0.12,
 }
-_LEAST_SEEN = 600.0  # army value, below which the enemy's plans are not yet shown
+_LEAST_KEPT = 0.25
+_LEAST_SEEN = 800.0  # army value, below which the enemy's plans are not yet shown
 _DELAY, _LEAST_STAY = loops(10), loops(45)
 
 
@@ -37,6 +38,7 @@ class Counters:
         self._answer: Preference[U] = Preference(config.counter_margin, _DELAY, _LEAST_STAY)
         self._scores: dict[U, float] = {}
         self._untried: list[U] = []
+        self._able = mix
 
     def mix(self, world: World, reading: Reading) -> Mapping[U, float]:
         """Weighs one answer a call, which keeps every step short."""
@@ -45,12 +47,13 @@ class Counters:
             world.catalogue.stats["value"][known["type"]][known["role"] == Role.ARMY].sum()
             >= _LEAST_SEEN
         ):
-            self._untried = self._untried or list(_ANSWERS)
+            if not self._untried:
+                self._untried, self._able = list(_ANSWERS), _able_to_hit(world, self._mix)
             answer = self._untried.pop()
             self._scores[answer] = self._margin(world, reading, answer) - _ANSWERS[answer]
             if not self._untried:
                 self._choose(world)
-        return self._with(self._answer.choice) if self._answer.choice else self._mix
+        return self._with(self._answer.choice) if self._answer.choice else self._able
 
     def _choose(self, world: World) -> None:
         before, answer = self._answer.choice, self._answer.choose(self._scores, world.loop)
@@ -60,7 +63,7 @@ class Counters:
 
     def _with(self, answer: U) -> dict[U, float]:
         share = self._config.counter_share
-        mix = {unit: part * (1 - share) for unit, part in self._mix.items()}
+        mix = {unit: part * (1 - share) for unit, part in self._able.items()}
         return mix | {answer: mix.get(answer, 0.0) + share}
 
     def _margin(self, world: World, reading: Reading, answer: U) -> float:
@@ -72,3 +75,15 @@ class Counters:
             world.catalogue, {unit: round(count * scale) for unit, count in heads.items()}
         )
         return forecast(world, army, reading.army, positions=False).margin
+
+
+def _able_to_hit(world: World, mix: Mapping[U, float]) -> dict[U, float]:
+    """Units that cannot shoot up keep only the share of the enemy's army that walks."""
+    army, catalogue = select(world.known, world.known["role"] == Role.ARMY), world.catalogue
+    values = catalogue.stats["value"][army["type"]] * catalogue.stats["armed"][army["type"]]
+    walking = round(float(1 - values[army["flying"]].sum() / max(values.sum(), 1)) * 4) / 4
+    shares = {}
+    for unit, share in mix.items():
+        ground, air = catalogue.weapons["attacks"][unit.value].tolist()
+        shares[unit] = share * (max(walking, _LEAST_KEPT) if ground and not air else 1)
+    return {unit: share / sum(shares.values()) for unit, share in shares.items()}

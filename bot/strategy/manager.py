@@ -19,7 +19,9 @@ _READ_EVERY = 22  # loops
 _GOAL_KEPT = loops(8)  # unless something urgent turns up
 _PATCHES_A_BASE = 7
 _VALUE_STEP = 100  # threats are rounded to this, so that small changes cause no replan
-_SAFE_MARGIN = 0.2
+_LEAST_CREW, _VITAL_WORKERS = 21, 42  # for each base, and in all
+_OPENING = loops(270)
+_SAFE_MARGIN = 0.3
 _RUSH_HELD_AT = 300  # our army's value
 
 
@@ -58,8 +60,7 @@ class Strategist:
             wanted[item] = max(wanted.get(item, 0), count)
         bases = max((stage.bases for stage in stages), default=2) + _mined_out(world)
         army = select(world.own, world.own["role"] == Role.ARMY)
-        value = float(world.catalogue.stats["value"][army["type"]].sum())
-        value += world.own["cargo"].sum() * world.catalogue.unit(U.MARINE).minerals
+        value = world.army_value
         if self.reading.rush:
             wanted.pop(U.REAPER, None)
             if value < _RUSH_HELD_AT:
@@ -92,6 +93,9 @@ class Strategist:
         reading, urgent, later = self.reading, dict[Item, int](), dict[Item, int]()
         if not (world.own["kind"] == U.BARRACKS.value).any():
             urgent[U.BARRACKS] = 1  # before scouting, any opponent may be rushing
+        crew = min(_LEAST_CREW * int((world.halls["build_progress"] == 1).sum()), _VITAL_WORKERS)
+        if world.loop > _OPENING and world.supply_workers < crew:
+            urgent[U.SCV] = crew  # or a long siege would starve us while we only made soldiers
         if reading.rush:
             self._alarm(world, "bunker and marines", reading.rush)
             urgent |= {U.MARINE: 2, U.BUNKER: 1}

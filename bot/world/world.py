@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sc2.data import Race
+from sc2.ids.unit_typeid import UnitTypeId as U
 from sc2.ids.upgrade_id import UpgradeId
 
 from bot.rules.catalogue import Catalogue
@@ -20,6 +21,7 @@ from bot.world.threat import threat_grid
 from bot.world.units import Point, Units, position, select, towards
 
 _BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
+_HOLDS_A_NATURAL = 1000.0  # army value
 _WORTH_GUARDING = 0.8  # a hall less built than this is cheaper to cancel
 
 
@@ -92,24 +94,28 @@ class World:
         return select(self.own, (self.own["role"] == Role.TOWN_HALL) & ~self.own["flying"])
 
     @cached_property
+    def army_value(self) -> float:
+        """Minerals plus gas. Passengers are not listed, so they count as marines."""
+        values = self.catalogue.stats["value"]
+        soldiers = self.own["type"][self.own["role"] == Role.ARMY]
+        return float(values[soldiers].sum() + self.own["cargo"].sum() * values[U.MARINE.value])
+
+    @cached_property
     def walled_in(self) -> bool:
-        """Whether the main base is all that there is to hold."""
-        return bool((self.halls["build_progress"] > _WORTH_GUARDING).sum() < 2)
+        """Whether the main base is all that we can hold."""
+        built = (self.halls["build_progress"] > _WORTH_GUARDING).sum()
+        return bool(built < 2 and self.army_value < _HOLDS_A_NATURAL)
 
     @cached_property
     def front(self) -> Point:
         """Where attacks on our bases arrive: behind the wall, or before the most exposed base."""
-        outward, wall = self.paths.to(self.layout.enemy_starts[-1]), self.layout.wall
-        if self.walled_in:
-            home = self.layout.start
-            return (
-                towards(wall.top, home, _BEHIND_WALL)
-                if wall
-                else outward.waypoint(home, _BEFORE_HALL)
-            )
+        layout, outward = self.layout, self.paths.to(self.layout.enemy_starts[-1])
+        if self.walled_in and layout.wall:
+            return towards(layout.wall.top, layout.start, _BEHIND_WALL)
         halls = select(self.halls, self.halls["build_progress"] > _WORTH_GUARDING)
-        exposed = outward.distances(halls["x"], halls["y"]).argmin()
-        return outward.waypoint(position(halls, exposed), _BEFORE_HALL)
+        held = [position(halls, row) for row in range(len(halls))]
+        held += [base.position for base in layout.bases[: 1 if self.walled_in else 2]]
+        return outward.waypoint(min(held, key=outward.distance), _BEFORE_HALL)
 
     def sees(self, point: Point) -> bool:
         return bool(self.visibility[cell(self.terrain.inside(point))] == VISIBLE)
