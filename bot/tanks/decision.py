@@ -114,7 +114,8 @@ def _while_sieged(mind: Mind, situation: Situation, config: TankConfig) -> Mind:
     sieged = mind.sieged.after(need, loop, resolve)
     if sieged.on:
         return Mind(sieged, mind.stay, fought, None, mind.reason)
-    return Mind(sieged, reason="falling back" if retreating else "nothing left to siege for")
+    reason = "the battle is over" if fought else "what it sieged for has ended"
+    return Mind(sieged, reason="falling back" if retreating else reason)
 
 
 def damage_need(situation: Situation, sieged: bool, config: TankConfig) -> float:

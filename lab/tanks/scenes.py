@@ -187,6 +187,13 @@ def fortified_line(stage: Stage) -> Scene:
     return replace(stage.marching(ours, -18, *line), conduct=Conduct.STAND, longest=loops(120))
 
 
+def crowded(stance: Stance, seed: int) -> Scene:
+    """A battle at full supply."""
+    stage, ours = Stage(np.random.default_rng(seed)), Army({U.SIEGETANK: 15, U.MARINE: 50})
+    attack = stage.army(THEM, stage.match_for(ours), 20)
+    return (stage.guarding if stance is Stance.GUARD else stage.marching)(ours, -20, *attack)
+
+
 Maker = Callable[[Stage], Scene]
 BATTLES: tuple[Maker, ...] = (hold, push, open_field, tank_against_tank, ambush)
 

@@ -23,8 +23,8 @@ from bot.world import Point, Units
 from bot.world.units import centre, distances, gaps, position, select
 from lab.fights import arena
 from lab.fights.bouts import MIDDLE, Bout, View
-from lab.review.tanks import FLIP_FLOP_LOOPS
 from lab.tanks.baselines import MicroMachine
+from lab.tanks.counts import Morphs
 from lab.tanks.rules import Rule
 from lab.tanks.scenes import PICKET, THEM, Conduct, Scene
 
@@ -41,9 +41,7 @@ class Tally:
     destroyed: float = 0.0
     lost: float = 0.0
     tanks_lost: int = 0
-    sieges: int = 0
-    unsieges: int = 0
-    flip_flops: int = 0
+    morphs: Morphs = field(default_factory=Morphs)
     set_in_time: dict[int, bool] = field(default_factory=dict)  # when an enemy was first in range
     unsieges_in_battle: int = 0  # from the first enemy in range to the last one's death
     step_seconds: list[float] = field(default_factory=list)  # of the rule alone
@@ -71,8 +69,6 @@ class Trial:
         self._provoked = scene.conduct is Conduct.CHARGE
         self._we_are_at: Point = MIDDLE
         self._orders_due, self._their_life = 0, 0.0
-        self._sieged: dict[int, bool] = {}
-        self._unsieged_at: dict[int, int] = {}
         self._last_spawn = max(spawn.after for spawn in scene.spawns) + _TO_APPEAR
 
     def bout(self) -> Bout:
@@ -100,9 +96,8 @@ class Trial:
         if self._provoked and view.loop >= self._orders_due:
             self._orders_due = view.loop + _ORDERS_EVERY
             free = (standard().stats["speed"][units["type"]] > 0) & (units["cooldown"] <= 0)
-            astray = np.hypot(
-                *(np.array([units["order_x"], units["order_y"]]).T - self._we_are_at).T
-            )
+            x, y = self._we_are_at
+            astray = np.hypot(units["order_x"] - x, units["order_y"] - y)
             for tag in units["tag"][free & (astray > _ARRIVED)].tolist():
                 if tag not in self._their_tanks.busy:
                     orders.append(Order(tag, AbilityId.ATTACK, self._we_are_at))
@@ -111,7 +106,7 @@ class Trial:
     def _watch(self, ours: View, theirs: View) -> bool:
         """Keeps the tally, and says whether the scene is over."""
         army = select(ours.units, _soldiers(ours.units) & ~ours.units["flying"])
-        self.tally.tanks_lost += len(ours.world.dead & self._sieged.keys())
+        self.tally.tanks_lost += len(ours.world.dead & self.tally.morphs.sieged.keys())
         if not len(army):
             return True
         self._we_are_at = position(army, distances(army, centre(army)).argmin())
@@ -123,21 +118,13 @@ class Trial:
         return not len(theirs.units) and ours.loop > self._last_spawn
 
     def _count_morphs(self, tanks: Units, loop: int) -> None:
-        for tag, type_id in zip(tanks["tag"].tolist(), tanks["type"].tolist(), strict=True):
-            was, sieged = self._sieged.get(tag, False), type_id == SIEGED
-            self._sieged[tag] = sieged
-            if sieged and not was:
-                self.tally.sieges += 1
-                self.tally.flip_flops += (
-                    loop - self._unsieged_at.get(tag, -math.inf) <= FLIP_FLOP_LOOPS
-                )
-            elif was and not sieged:
-                self._unsieged_at[tag] = loop
-                self.tally.unsieges += 1
-                self.tally.unsieges_in_battle += bool(self.tally.set_in_time)
+        tally, before = self.tally, self.tally.morphs.unsieges
+        tally.morphs.watch(tanks, loop)
+        if tally.set_in_time:
+            tally.unsieges_in_battle += tally.morphs.unsieges - before
 
     def _note_readiness(self, tanks: Units, enemies: Units) -> None:
-        if len(self.tally.set_in_time) >= len(self._sieged):
+        if len(self.tally.set_in_time) >= len(self.tally.morphs.sieged):
             return
         apart = gaps(tanks, enemies) - tanks["radius"][:, None] - enemies["radius"]
         for tank in tanks[(apart <= standard().weapons[SIEGED, GROUND].range).any(axis=1)]:
