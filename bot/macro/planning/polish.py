@@ -4,13 +4,14 @@ import math
 
 from bot.kernels import Record, helper, kernel
 from bot.kernels.chance import below, uniform
-from bot.macro.planning.items import NONE
+from bot.macro.planning.items import DEPOT, NONE
 from bot.macro.planning.playout import dispatch, follow, restart
 from bot.macro.planning.records import MOST, NEVER, STEPS, Searches
 from bot.macro.planning.scoring import copy_agenda, judge
 
 _ADD, _DROP, _SWAP = 0.25, 0.4, 0.5  # cumulative odds; the rest are moves in time
 _ANOTHER_CHANGE = 0.35
+_DRAWS_FROM_PLAN = 4
 _LEAST_SHIFT, _SHIFT_DOUBLINGS = 40.0, 6.0
 TRIES_PER_PLACE = 4
 
@@ -94,9 +95,19 @@ def vary_agenda(search: Record, plan: Record) -> None:
 
 
 @helper
+def _pick_lever(search: Record, plan: Record) -> int:
+    """Mostly an investment that the plan has, and otherwise any."""
+    for _ in range(min(_DRAWS_FROM_PLAN, plan.length)):
+        item = plan.items[below(search.rng, plan.length)]
+        if not search.rules.recipes[item].supply and item != DEPOT:
+            return item
+    return search.objective.levers[below(search.rng, search.objective.lever_count)]
+
+
+@helper
 def _pick_entry(search: Record, plan: Record) -> tuple[int, int, int]:
     """A lever, one of its entries (at most one past the plan's last), and when that starts."""
-    item = search.objective.levers[below(search.rng, search.objective.lever_count)]
+    item = _pick_lever(search, plan)
     count = seen = search.root.count[item]
     loop = NEVER
     for step in range(plan.length):

@@ -1,5 +1,6 @@
 """Keeps one search going through a game, while the state and the goal change under it."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,8 @@ from bot.strategy.goal import ProductionGoal
 _SETTLED = 48  # loops
 _TIME_TO_CONSIDER = 96  # loops from a wanted item's arrival to its first due date
 _PROMISED, _HALL_PROMISED = 160, 400  # loops ahead of its start that a builder may be on its way
-_NO_LOSSES_FOR = loops(20)
+_NO_LOSSES_FOR, _LOSSES_REMEMBERED = loops(20), loops(90)
+_LOSSES_OF_A_WAR, _NEARLY_FULL = 8, 185  # supply
 _LONGEST_STEP = 8  # loops; a longer one earns no more search
 _OVERHEAD = 20  # what a playout costs beyond its items, in simulated actions
 _PLAIN_HORIZON, _PLAIN_BUDGET = 0.5, 0.005  # of the usual ones, where kernels are not compiled
@@ -39,7 +41,7 @@ class Replanner:
         self._ranked = np.zeros(0, int)
         self._blocks, self._limits = Blocks(), np.zeros(ids.ITEMS, int)
         self._started: list[int] = []
-        self._budget = self._tree_credit = 0.0
+        self._budget = self._tree_credit = self._losses = 0.0
         self._horizon = loops(config.horizon_seconds * (_PLAIN_HORIZON if MODE == "plain" else 1))
         self._army_prices = army_prices(rules)
         self._built = rules["recipes"]["needs_builder"].tolist()
@@ -53,9 +55,10 @@ class Replanner:
         """Carry the agenda, the tree and the head of the plan over to a newly observed state."""
         search, objective, loop = self.search, self.search.objective, int(root["loop"])
         blocked = self._blocks.update(loop, search.due_by(loop))
+        at_war = self._expects_losses(root)
         head, promises = self._remainder(loop)
         search.memory["root"] = root
-        search.root["losses_from"] = loop + _NO_LOSSES_FOR
+        search.root["losses_from"] = loop + _NO_LOSSES_FOR if at_war else NEVER
         search.root["loops_per_loss"] = LOOPS_PER_MINUTE / self._config.losses_per_minute
         self._adopt(goal, loop)
         objective["limit"] = self._limits
@@ -88,6 +91,14 @@ class Replanner:
             self._tree.grow(search, in_tree)
             if search.best["score"] > search.memory["current"]["score"]:
                 search.return_to_best()
+
+    def _expects_losses(self, root: Record) -> bool:
+        """After recent losses, and with an army so full that it is bound to be used."""
+        last = self.search.root
+        trained = self._rules["recipes"]["supply"][self._started].sum()
+        self._losses *= math.exp((last["loop"] - root["loop"]) / _LOSSES_REMEMBERED)
+        self._losses += last["supply_used"] + trained - root["supply_used"] if last["loop"] else 0
+        return self._losses >= _LOSSES_OF_A_WAR or root["supply_used"] >= _NEARLY_FULL
 
     def _remainder(self, loop: int) -> tuple[list[int], dict[int, int]]:
         """What is left of the plan's head, and the structures that builders may be walking to."""
