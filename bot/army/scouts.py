@@ -131,11 +131,8 @@ class Scouts:
         if ((known["role"] == Role.ARMY) & (known["seen"] > world.loop - loops(30))).sum() > 8:
             self._scan_due = world.loop + _SCAN_EVERY // 2
             return []
-        place = world.layout.enemy_starts[-1]
-        if self._scan_due > _FIRST_SCAN:
-            natural = world.layout.natural_of(place, world.paths)
-            place = world.paths.to(world.layout.start).waypoint(natural, _BEFORE_NATURAL)
-        orders = scan(world, place)
+        natural = world.layout.natural_of(world.layout.enemy_starts[-1], world.paths)
+        orders = scan(world, world.paths.to(world.layout.start).waypoint(natural, _BEFORE_NATURAL))
         if orders:
             self._scan_due = world.loop + _SCAN_EVERY
         return orders

@@ -8,11 +8,11 @@ from bot.journal import Journal
 from bot.macro.config import MacroConfig
 from bot.orders import Order
 from bot.world import World
-from bot.world.terrain import cell
 from bot.world.units import distances, position, select
 
 _LOWER_DELAY = 45  # loops
 _FAR = 100.0
+_SALLY_ODDS, _A_RUN_BY = 1.2, 500.0  # our value over theirs; and theirs, below which we still close
 
 
 class Depots:
@@ -44,14 +44,14 @@ class Depots:
         assert world.layout.wall
         enemy = world.enemy
         walkers = select(enemy, ~enemy["flying"] & ~enemy["structure"])
+        # Closing on those who are already in, or on an army that can win outside, only splits it.
+        walkers = select(
+            walkers, ~world.layout.main[walkers["y"].astype(int), walkers["x"].astype(int)]
+        )
+        theirs = world.catalogue.stats["value"][walkers["type"]].sum()
+        sallying = not world.walled_in and world.army_value > _SALLY_ODDS * theirs > _A_RUN_BY
         apart = distances(walkers, world.layout.wall.top)
-        # Closing on those who are already in would only shut our own army out.
-        outside = [
-            row
-            for row in range(len(walkers))
-            if apart[row] < _FAR / 4 and not world.layout.main[cell(position(walkers, row))]
-        ]
-        nearest = float(apart[outside].min(initial=_FAR))
+        nearest = _FAR if sallying else float(apart.min(initial=_FAR))
         before, self._closed = self._closed, self._closed.after(-nearest, world.loop, self._resolve)
         if before.on != self._closed.on:
             choice, reason = (

@@ -79,10 +79,11 @@ class Placement:
 
     def _wall(self, world: World) -> list[Claim]:
         wall = world.layout.wall
-        if not (self._config.wall and wall and wall.barracks):
+        if not (self._config.wall and wall):
             return []
         depots = sorted(wall.depots, key=lambda at: math.dist(at, world.layout.start))
-        return [(U.BARRACKS, wall.barracks), *((U.SUPPLYDEPOT, at) for at in depots)]
+        middle = [(U.BARRACKS, wall.barracks)] if wall.barracks else []
+        return [*middle, *((U.SUPPLYDEPOT, at) for at in depots)]
 
     def _ground(self, world: World, standing: list[Claim]) -> tuple[np.ndarray, np.ndarray]:
         """The cells that can be built on, and those that units cannot cross."""

@@ -19,7 +19,8 @@ _USUAL_ARMY = (0, 50, 250, 600, 1800, 3500, 5600, 7000, 8000)
 _ALL_IN_ARMY = (0, 200, 650, 1150, 2300, 3700, 5600, 7000, 8000)
 _LOSSES_REPLACED_IN = loops(150)
 _SHOWS_PACE_FROM = 500.0  # the usual army value, below which one unit would skew the pace
-_FASTEST_PACE = 1.6
+_FASTEST_PACE = _RUSHED_PACE = 1.6
+_A_UNIT_OR_TWO = 75.0
 _LEAST_UNSEEN = 0.4  # of the usual army, however much we have killed
 _USUAL_MIX = {
     Race.Terran: {U.MARINE: 0.55, U.MARAUDER: 0.2, U.SIEGETANK: 0.25},
@@ -67,15 +68,14 @@ class Intel:
         self._losses *= math.exp((self._loop - world.loop) / _LOSSES_REPLACED_IN)
         self._loop = world.loop
         minute = world.loop / loops(60)
-        surplus = sum(values.values()) - float(np.interp(minute, _MINUTES, _USUAL_ARMY))
-        rush = self._watch.sign(world, surplus)
+        in_sight, usual = sum(values.values()), float(np.interp(minute, _MINUTES, _USUAL_ARMY))
+        rush = self._watch.sign(world, in_sight > _RUSHED_PACE * usual + _A_UNIT_OR_TWO)
         armed = stats["armed"][known["type"]]
         self._cloak |= bool((of_kind(known, _CLOAK_SIGNS) | (known["undetected"] & armed)).any())
         self._air |= bool(of_kind(known, _AIR_SIGNS).any())
 
         curve = _ALL_IN_ARMY if rush else _USUAL_ARMY
         now, soon = np.interp([minute, minute + WARNING / loops(60)], _MINUTES, curve).tolist()
-        in_sight = sum(values.values())
         if now > _SHOWS_PACE_FROM:
             self._pace = min(max(self._pace, (in_sight + self._losses) / now), _FASTEST_PACE)
         unseen = self._pace * now - self._losses - in_sight

@@ -1,5 +1,6 @@
 """Turns the strategy file and what we have learnt of the enemy into a goal for the planner."""
 
+from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.journal import Journal
@@ -99,6 +100,8 @@ class Strategist:
         if reading.rush:
             self._alarm(world, "bunker and marines", reading.rush)
             urgent |= {U.MARINE: 2, U.BUNKER: 1}
+            if world.layout.wall and world.enemy_race != Race.Terran:
+                urgent[U.SUPPLYDEPOT] = len(world.layout.wall.depots)
             later[U.SIEGETANK] = 1
         if reading.cloak:
             self._alarm(world, "turrets and a raven", "cloak or its tech was seen")

@@ -16,7 +16,6 @@ _WATCH_UNTIL, _ALARM_LASTS = loops(210), loops(70)
 _OUR_SIDE = 0.55  # of the distance between the starts
 _RUSHING_WORKERS = 5
 _EARLY_POOL = loops(40)  # a pool begun before this comes ahead of any hatchery
-_LARGE_SURPLUS = 175.0  # army value over the usual
 _TOURED = 0.7  # of their main base
 _EXPANDED_BY = {Race.Zerg: loops(75), Race.Protoss: loops(115), Race.Terran: loops(150)}
 _ARMY_BUILDINGS = (U.BARRACKS, U.GATEWAY, U.SPAWNINGPOOL)
@@ -29,9 +28,11 @@ class RushWatch:
         self._untoured: np.ndarray | None = None
         self._main_size = 0
 
-    def sign(self, world: World, surplus: float) -> str:
-        """What gave a rush away, while it may come. `surplus` is their army over the usual."""
-        if world.loop < _WATCH_UNTIL and (sign := _at_home(world, surplus) or self._abroad(world)):
+    def sign(self, world: World, large_army: bool) -> str:
+        """What gave a rush away, for as long as it may still come."""
+        if world.loop < _WATCH_UNTIL and (
+            sign := _at_home(world, large_army) or self._abroad(world)
+        ):
             self._sign, self._seen = self._sign or sign, world.loop
         elif world.loop > max(self._seen + _ALARM_LASTS, _WATCH_UNTIL):
             self._sign = ""
@@ -64,7 +65,7 @@ class RushWatch:
         return ""
 
 
-def _at_home(world: World, surplus: float) -> str:
+def _at_home(world: World, large_army: bool) -> str:
     known, layout = world.known, world.layout
     our_side = _OUR_SIDE * math.dist(layout.start, layout.enemy_starts[0])
     near = distances(known, layout.start) < our_side
@@ -72,4 +73,4 @@ def _at_home(world: World, surplus: float) -> str:
         return "a building on our side of the map"
     if (near & known["located"] & (known["role"] == Role.WORKER)).sum() >= _RUSHING_WORKERS:
         return "workers on our side of the map"
-    return "a large early army" if surplus > _LARGE_SURPLUS else ""
+    return "a large early army" if large_army else ""

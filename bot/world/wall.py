@@ -41,8 +41,12 @@ def find_wall(terrain: Terrain, game_info: Any, start: Point, outside: Any) -> W
     if len(ramp.upper) not in _STANDARD_TOPS or not ramp.corner_depots:
         return Wall(top, bottom)
     depots = tuple(sorted(map(_plain, ramp.corner_depots)))
-    barracks = _plain(ramp.barracks_correct_placement)
-    sites = [footprint(barracks, 3), *(footprint(depot, 2) for depot in depots)]
+    # Where a barracks in the middle has no room for its add-on, a third depot takes its place.
+    barracks = _plain(ramp.barracks_in_middle) if ramp.barracks_can_fit_addon else None
+    if barracks is None:
+        depots += (_plain(ramp.depot_in_middle),)
+    sites = [footprint(depot, 2) for depot in depots]
+    sites += [footprint(barracks, 3)] if barracks else []
     if not all(terrain.buildable[site].all() for site in sites):
         return Wall(top, bottom)
     return Wall(top, bottom, depots, barracks)

@@ -21,7 +21,7 @@ from bot.world.threat import threat_grid
 from bot.world.units import Point, Units, position, select, towards
 
 _BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
-_HOLDS_A_NATURAL = 1000.0  # army value
+_HOLDS_A_NATURAL, _A_FEW_SCOUTS = 1000.0, 250.0  # army values
 _WORTH_GUARDING = 0.8  # a hall less built than this is cheaper to cancel
 
 
@@ -104,7 +104,9 @@ class World:
     def walled_in(self) -> bool:
         """Whether the main base is all that we can hold."""
         built = (self.halls["build_progress"] > _WORTH_GUARDING).sum()
-        return bool(built < 2 and self.army_value < _HOLDS_A_NATURAL)
+        theirs = self.catalogue.stats["value"][self.known["type"][self.known["role"] == Role.ARMY]]
+        outnumbered = theirs.sum() > max(2 * self.army_value, _A_FEW_SCOUTS)
+        return bool((built < 2 or outnumbered) and self.army_value < _HOLDS_A_NATURAL)
 
     @cached_property
     def front(self) -> Point:

@@ -45,7 +45,7 @@ def test_from_eight_workers_it_walls_in_takes_gas_expands_and_drops_mules():
     world, wall = bot.world, bot.world.layout.wall
     sites = set(zip(world.own["x"].tolist(), world.own["y"].tolist(), strict=True))
     assert bot.errors == 0
-    assert {wall.barracks, *wall.depots, world.layout.bases[1].position} <= sites
+    assert {wall.barracks, *wall.depots, world.layout.bases[1].position} - {None} <= sites
     assert {U.MULE.value, U.SUPPLYDEPOTLOWERED.value, U.MARINE.value} <= bot.kinds_seen
     assert bot.state.score.collected_vespene > 0
     assert world.supply_workers >= 19

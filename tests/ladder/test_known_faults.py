@@ -270,7 +270,8 @@ def test_bases_beside_a_mineral_wall(real_data):
 @pytest.mark.parametrize("pattern", ["maps/ParaSite*", "maps_revealed/Pylon*"])
 def test_a_ramp_with_five_upper_points_is_walled(real_data, pattern):
     [file] = real_data.glob(pattern)
-    assert len(first_world(file).layout.wall.depots) == 2
+    wall = first_world(file).layout.wall
+    assert len(wall.depots) + bool(wall.barracks) == 3
 
 
 def test_on_the_ladder_every_search_is_given_a_deadline(tmp_path, monkeypatch):
