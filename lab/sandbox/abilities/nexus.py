@@ -16,7 +16,7 @@ from lab.sandbox.abilities.spells import (
 from lab.sandbox.core.state import NOBODY
 from lab.sandbox.engine.game import Game, Unit
 
-RECALL_LOOPS, RECALL_COOLDOWN = 80, 2912
+RECALL_LOOPS = 80
 RECHARGE_RANGE, RECHARGE_ENERGY, RECHARGE_COOLDOWN = 12.0, 100.0, 1344
 
 
@@ -53,8 +53,8 @@ def _share_cooldown(game: Game, unit: Unit, ability: A) -> None:
         game.cooldowns[other.tag, ability.value] = game.cooldowns[unit.tag, ability.value]
 
 
-def _recall(ability: A, energy: int, radius: float) -> None:
-    @spell(ability, energy=energy, cooldown=RECALL_COOLDOWN, instant=True)
+def _recall(ability: A, energy: int, cooldown: int, radius: float) -> None:
+    @spell(ability, energy=energy, cooldown=cooldown, instant=True)
     def recall(game: Game, unit: Unit, target: Target) -> None:
         _share_cooldown(game, unit, ability)
         called = [u for u in victims(game, target.x, target.y, radius) if u.owner == unit.owner]
@@ -68,5 +68,5 @@ def _bring(game: Game, unit: Unit, caster: Unit) -> None:
         game.put(unit, *game.doorstep(caster, unit.radius))
 
 
-_recall(A.EFFECT_MASSRECALL_NEXUS, energy=50, radius=2.5)
-_recall(A.EFFECT_MASSRECALL_STRATEGICRECALL, energy=0, radius=6.5)
+_recall(A.EFFECT_MASSRECALL_NEXUS, energy=50, cooldown=2912, radius=2.5)
+_recall(A.EFFECT_MASSRECALL_STRATEGICRECALL, energy=0, cooldown=2000, radius=6.5)

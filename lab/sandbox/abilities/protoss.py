@@ -178,7 +178,7 @@ def dismiss_shade(game: Game, unit: Unit, target: Target) -> None:
     lifecycle.vanish(game, unit)
 
 
-@spell(A.EFFECT_PURIFICATIONNOVA, cooldown=384, holds=NOVA_LOOPS + 1)
+@spell(A.EFFECT_PURIFICATIONNOVA, cooldown=480, holds=NOVA_LOOPS + 1)
 def nova(game: Game, unit: Unit, target: Target) -> None:
     ball, tag = _send(game, unit, U.DISRUPTORPHASED, target, NOVA_LOOPS), unit.tag
 

@@ -32,12 +32,12 @@ from lab.sandbox.core.state import MAX_MISSILES
 from lab.sandbox.engine import lifecycle
 from lab.sandbox.engine.game import Game, Unit
 
-BILE_LOOPS, BILE_UNSEEN_LOOPS, BILE_RADIUS, BILE_DAMAGE = 40, 4, 0.5, 60.0
+BILE_LOOPS, BILE_UNSEEN_LOOPS, BILE_RADIUS, BILE_DAMAGE = 36, 4, 0.5, 60.0
 LOCUSTS, LOCUST_LIFE, SWOOP_RANGE = 2, 400, 6.0
 TRANSFUSION_LIFE = 75
 FUNGAL_RADIUS = 2.25
-SHROUD_RADIUS, SHROUD_LOOPS = 3.5, 336
-CLOUD_RADIUS, CLOUD_LOOPS = 2.0, 128
+SHROUD_RADIUS, SHROUD_LOOPS = 3.5, 240
+CLOUD_RADIUS, CLOUD_LOOPS = 2.0, 120
 CHANGELING_LIFE = 2400
 NEURAL_LOOPS = 240
 SPRAY_LOOPS, SPRAY_WARM_UP, SPRAY_PERIOD, SPRAY_DAMAGE = 4800, 96, 16, (5.0, 25.0)
@@ -71,7 +71,9 @@ def _is_on_creep(game: Game, unit: Unit) -> bool:
     return bool(game.terrain.creep[cell_at(unit.x, unit.y)])
 
 
-@spell(A.TRANSFUSION_TRANSFUSION, energy=50, fits=_is_wounded_friend, when=_is_on_creep)
+@spell(
+    A.TRANSFUSION_TRANSFUSION, energy=50, cooldown=16, fits=_is_wounded_friend, when=_is_on_creep
+)
 def transfuse(game: Game, unit: Unit, target: Target) -> None:
     target.unit.health = min(target.unit.health + TRANSFUSION_LIFE, game.kind(target.unit).health)
     give(game, target.unit, B.TRANSFUSION)

@@ -84,7 +84,8 @@ def _hit(game: Record, shot: Record, victim: Record, share: float) -> None:
         damage += weapon.structure_bonus
     if victim_kind.attributes & ARMORED:
         damage += source.armored_bonus
-    damage = damage * share + min(weapon.shield_bonus, victim.shields)
+    shield_bonus = weapon.shield_bonus if victim.slot == shot.target else weapon.splash_shield_bonus
+    damage = damage * share + min(shield_bonus, victim.shields)
     if weapon.range > MELEE_RANGE:
         damage = max(damage - victim.ranged_armor, min(damage, 0.5))
     if victim.shrouded and kind.flying:

@@ -13,6 +13,7 @@ GAS_LOOPS = 32.5
 MULE_LOAD = 25
 # A worker stops this far from a patch's centre, or sooner if it touches the patch's end.
 PATCH_REACH = 1.36
+MULE_EXTRA_REACH = 0.2  # its gather range is 0.5; how much of that an SCV lacks is fitted
 TOUCH = 0.03
 WALL_TOUCH = 0.4
 NEXT_PATCH_RANGE = 10.0
@@ -37,6 +38,7 @@ def _reaches(game: Record, unit: Record, other: Record) -> bool:
     if kind.resource == Resource.MINERALS:
         side = box_distance(dx, dy, kind.half_width, kind.half_height) - unit.radius
         room = min(length(dx, dy) - PATCH_REACH, side)
+        room -= MULE_EXTRA_REACH * game.kinds[unit.kind].mule
     elif kind.hall:
         room = length(dx, dy) - other.radius - unit.radius
     else:

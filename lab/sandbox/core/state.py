@@ -83,7 +83,7 @@ def struct(ints: str = "", floats: str = "", flags: str = "", **others: Any) -> 
 
 WEAPON = struct(
     ints="buff",
-    floats="missile_speed shield_bonus structure_bonus",
+    floats="missile_speed shield_bonus splash_shield_bonus structure_bonus",
     flags="pierces spawns launches",
     **{name: stats.WEAPON[name] for name in stats.WEAPON.names or ()},
 )

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from s2clientprotocol import error_pb2 as results
 from s2clientprotocol import raw_pb2 as raw
@@ -72,12 +74,10 @@ def test_a_spell_leaves_its_buff(arena, caster, ability, victim, buff):
     assert buff.value in arena.unit(other, 2).buff_ids
 
 
-def test_only_cosmetic_and_withdrawn_abilities_are_left_out():
-    assert {ability.name for ability in unmodelled()} == {
-        *("EFFECT_SPRAY_PROTOSS", "EFFECT_SPRAY_TERRAN", "EFFECT_SPRAY_ZERG"),
-        *("BURROWDOWN_INFESTORTERRAN", "BURROWUP_INFESTORTERRAN", "RESEARCH_RAVENCORVIDREACTOR"),
-        *("BEHAVIOR_BUILDINGATTACKON", "CANCEL_HANGARQUEUE5"),
-    }
+def test_the_manual_lists_the_abilities_that_are_not_modelled(request):
+    manual = (request.config.rootpath / "docs" / "sandbox.md").read_text(encoding="utf-8")
+    section = manual.split("## Abilities that are not modelled")[1].split("##")[0]
+    assert set(re.findall(r"`([A-Z_0-9]+)`", section)) == {a.name for a in unmodelled()}
 
 
 def test_every_upgrade_of_the_patch_can_be_researched():
