@@ -5,12 +5,19 @@ otherwise works its way round the target. That one rule limits melee surrounds, 
 fan out, and packs units for splash.
 """
 
-import math
-
-from bot.combat.blows import SPLASH_SEARCH, damage_to, mend, splash, wound
+from bot.combat.blows import (
+    SPLASH_SEARCH,
+    damage_to,
+    ground_under,
+    mend,
+    splash,
+    splash_room,
+    wound,
+)
 from bot.combat.roster import (
     DEAD,
     HEAL_RANGE,
+    MELEE,
     NEVER,
     NOBODY,
     Roster,
@@ -20,17 +27,21 @@ from bot.combat.roster import (
     friends,
 )
 from bot.kernels import Floats, Record, helper
+from bot.rules.damage import splash_share
 
 FLOOR_SIDE = 64  # cells; the floor repeats, which is harmless at a battle's size
 
 _WINDOW = 8.0  # loops
 _LONGEST = 2700.0
-_CELL_ROOM = 0.6
-_PACKED_AREA = 2 * math.sqrt(3)  # of a circle of radius 1
-_SIDESTEP = 0.7  # the share of its speed at which a blocked unit gets round
-_UNARMED_DETOUR = 100.0  # squared cells: an armed enemy this much further off is shot first
-_LOOK_EVERY = 3  # windows between a walking unit's looks for a nearer target
+_LOOK_EVERY = 3  # windows between a unit's looks for a better target
+_SCAN_RANGE = 6.0  # the least distance within which a unit weighs enemies against each other
 _SHOT_DELAY = 0.5  # loops that the game adds to each period, on average
+_INSIDE_RANGE = 0.05
+# Fitted to sandbox fights.
+_CELL_ROOM = 0.6
+_SIDESTEP = 0.5  # the share of its speed at which a blocked unit gets round
+_MELEE_REGROUP = 4.0  # loops lost after each kill
+_SPLASH_FILL = 0.4  # walkers here may overlap, so splash is held to what a real crowd would offer
 
 
 @helper
@@ -45,7 +56,8 @@ def fight_out(roster: Roster, floor: Floats) -> float:
             index = place if turn & 1 else total - 1 - place
             fighter = fighters[index]
             if fighter.died < now:
-                _leave_cell(fighter, floor)
+                if fighter.ready < NEVER:
+                    _fall(roster, floor, fighter, now)
             elif fighter.arrival > now:
                 busy = True
             elif fighter.healing > 0.0:
@@ -55,6 +67,9 @@ def fight_out(roster: Roster, floor: Floats) -> float:
                 busy = _act(roster, floor, index, now, look) or busy
         now += _WINDOW
     for index in range(total):
+        if fighters[index].life <= DEAD and fighters[index].ready < NEVER:
+            _fall(roster, floor, fighters[index], now)
+    for index in range(total):
         _leave_cell(fighters[index], floor)
     return now
 
@@ -62,36 +77,40 @@ def fight_out(roster: Roster, floor: Floats) -> float:
 @helper
 def _act(roster: Roster, floor: Floats, index: int, now: float, look: bool) -> bool:
     """Whether the unit still has something to do."""
-    fighter, spent = roster.fighters[index], 0.0
+    fighter, spent, end = roster.fighters[index], 0.0, now + _WINDOW
     while True:
         lost = fighter.target == NOBODY or roster.fighters[fighter.target].life <= DEAD
-        if lost and fighter.ready >= now + _WINDOW:
+        if lost and fighter.ready >= end:
             return True
-        if lost or (look and not fighter.firing):
+        if lost and fighter.firing and roster.profiles[fighter.profile].range <= MELEE:
+            fighter.ready += _MELEE_REGROUP
+        if lost or (look and not (fighter.firing and _is_answered(roster, fighter))):
             fighter.target, look = _nearest(roster, fighter, now), False
         if fighter.target == NOBODY:
             return False
         target = roster.fighters[fighter.target]
         blow = roster.blows[fighter.profile, target.profile]
-        if (
-            not fighter.firing
-            or not blow.least**2 <= apart_squared(fighter, target) <= blow.reach**2
-        ):
+        in_range = blow.least**2 <= apart_squared(fighter, target) <= blow.reach**2
+        if not (fighter.firing and in_range):
             spent += _close_in(fighter, target, blow, floor, _WINDOW - spent, index)
             if not fighter.firing:
                 return True
             fighter.ready = max(fighter.ready, now + spent + blow.windup)
-        while fighter.ready < now + _WINDOW and target.life > DEAD:
-            if blow.suicide and fighter.life <= DEAD:
-                return True
+        while fighter.ready < end and target.life > DEAD:
             fighter.ready = max(fighter.ready, now) + blow.period + _SHOT_DELAY
-            _fire(roster, fighter, fighter.target, now)
-        if target.life > DEAD or fighter.ready >= now + _WINDOW:
+            _fire(roster, floor, fighter, now)
+        if target.life > DEAD or fighter.ready >= end:
             return True
 
 
 @helper
+def _is_answered(roster: Roster, fighter: Record) -> bool:
+    return roster.blows[roster.fighters[fighter.target].profile, fighter.profile].body > 0.0
+
+
+@helper
 def _nearest(roster: Roster, fighter: Record, now: float) -> int:
+    """As in the game, an enemy that can hit back comes first among those that are close."""
     best, least = NOBODY, NEVER
     for index in foes(roster, fighter.side):
         other = roster.fighters[index]
@@ -105,8 +124,8 @@ def _nearest(roster: Roster, fighter: Record, now: float) -> int:
             continue
         if fighter.speed == 0.0 and cost > blow.reach**2:
             continue
-        if roster.profiles[other.profile].range < 0.0 and other.healing == 0.0:
-            cost += _UNARMED_DETOUR
+        if roster.blows[other.profile, fighter.profile].body == 0.0:
+            cost = max(cost, max(blow.reach + 0.5, _SCAN_RANGE) ** 2 + cost * DEAD)
         if cost < least:
             best, least = index, cost
     return best
@@ -125,53 +144,68 @@ def _close_in(
             fighter.target = NOBODY
         return 0.0
     ux, uy = (target.x - fighter.x) / distance, (target.y - fighter.y) / distance
-    gap, stride = distance - blow.reach + 0.05, fighter.speed * loops
+    gap, stride = distance - blow.reach + _INSIDE_RANGE, fighter.speed * loops
     walk = min(max(gap, 0.0), stride)
-    fighter.x += ux * walk
-    fighter.y += uy * walk
-    if gap > stride:
+    x, y = fighter.x + ux * walk, fighter.y + uy * walk
+    cell = int(y + NEVER) % FLOOR_SIDE * FLOOR_SIDE + int(x + NEVER) % FLOOR_SIDE
+    if floor[cell] >= _CELL_ROOM and not fighter.flying:
+        aside = min(stride * _SIDESTEP, blow.reach) * (1.0 if index & 1 else -1.0)
+        fighter.x, fighter.y = fighter.x + uy * aside, fighter.y - ux * aside
         return loops
-    if fighter.flying or _take_cell(fighter, floor):
-        fighter.firing = True
-        return walk / fighter.speed
-    aside = min((stride - walk) * _SIDESTEP, blow.reach) * (1.0 if index & 1 else -1.0)
-    fighter.x += uy * aside
-    fighter.y -= ux * aside
-    return loops
-
-
-@helper
-def _take_cell(fighter: Record, floor: Floats) -> bool:
-    cell = int(fighter.y + NEVER) % FLOOR_SIDE * FLOOR_SIDE + int(fighter.x + NEVER) % FLOOR_SIDE
-    if floor[cell] >= _CELL_ROOM:
-        return False
-    floor[cell] += _PACKED_AREA * fighter.radius**2
-    fighter.slot = cell
-    return True
+    fighter.x, fighter.y, fighter.firing = x, y, gap <= stride
+    if fighter.firing and not fighter.flying:
+        floor[cell] += ground_under(fighter)
+        fighter.slot = cell
+    return walk / fighter.speed
 
 
 @helper
 def _leave_cell(fighter: Record, floor: Floats) -> None:
     if fighter.slot != NOBODY:
-        left = floor[fighter.slot] - _PACKED_AREA * fighter.radius**2
+        left = floor[fighter.slot] - ground_under(fighter)
         floor[fighter.slot] = left if left > DEAD else 0.0
     fighter.slot, fighter.firing = NOBODY, False
 
 
 @helper
-def _fire(roster: Roster, shooter: Record, aim: int, now: float) -> None:
-    target = roster.fighters[aim]
+def _fire(roster: Roster, floor: Floats, shooter: Record, now: float) -> None:
+    target = roster.fighters[shooter.target]
     blow = roster.blows[shooter.profile, target.profile]
+    if blow.suicide:
+        shooter.life, shooter.died = 0.0, now - 1.0
+        _fall(roster, floor, shooter, now)
+        return
     wound(target, damage_to(blow, target), now)
     if blow.splash_shape:
+        room = splash_room(blow, _SPLASH_FILL)
         crowd = range(roster.size[0].total) if blow.friendly_fire else foes(roster, shooter.side)
         for index in crowd:
             other = roster.fighters[index]
-            near = apart_squared(target, other) < SPLASH_SEARCH**2
-            if near and index != aim and other.life > DEAD and other.arrival <= now:
-                splash(roster.blows, shooter, target, other, now)
-    if blow.suicide:
-        wound(shooter, shooter.life, now)
+            near = other.life > DEAD and apart_squared(target, other) < SPLASH_SEARCH**2
+            if near and index != shooter.target and other.arrival <= now:
+                room -= splash(roster.blows, shooter, target, other, now)
+                if room <= 0.0:
+                    return
+
+
+@helper
+def _fall(roster: Roster, floor: Floats, fallen: Record, now: float) -> None:
+    """Free a dead unit's place. A baneling explodes, however it died."""
+    _leave_cell(fallen, floor)
+    fallen.ready = NEVER
+    if fallen.target == NOBODY:
+        return
+    burst = roster.blows[fallen.profile, roster.fighters[fallen.target].profile]
+    room = splash_room(burst, _SPLASH_FILL) if burst.suicide else 0.0
+    for index in foes(roster, fallen.side):
+        if room <= 0.0:
+            return
+        other = roster.fighters[index]
+        if other.life > DEAD and other.arrival <= now:
+            blow = roster.blows[fallen.profile, other.profile]
+            share = splash_share(blow, apart(fallen, other) - other.radius)
+            wound(other, share * damage_to(blow, other), now)
+            room -= share * ground_under(other)
 
 
 @helper

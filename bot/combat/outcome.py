@@ -21,6 +21,7 @@ LEAST_VALUE = 10.0  # a free unit still counts towards the margin
 _NO_UPGRADES: frozenset[UpgradeId] = frozenset()
 _AT_ONCE = np.zeros(0)
 _DECOY, _INTERCEPTOR = int(Role.DECOY), U.INTERCEPTOR.value  # a carrier is rated for its own
+_IMMORTAL, _BARRIER = U.IMMORTAL.value, 110.0  # with the hit that sets it off
 _LINES_APART = 14.0
 _ELBOW_ROOM = 0.2
 _FRONTAGE = 1.3  # a drawn-up army's width, over the side of a square that would hold it
@@ -113,6 +114,8 @@ def _predict(
             if not (bystander or facts.role == _DECOY or unit.type == _INTERCEPTOR):
                 fighter = enlist(roster, rules, unit, place, side, True)
                 fighter.arrival, fighter.hidden = arrival, unit.undetected and not revealed
+                if unit.type == _IMMORTAL and unit.shield > 0.0:
+                    fighter.life += _BARRIER
     tabulate(roster, rules)
     for side in range(0 if positions else 2):
         _draw_up(roster, side)
@@ -159,7 +162,10 @@ def _tally(roster: Roster, rules: Rulebook, side: int, result: Floats) -> None:
     for index in friends(roster, side):
         fighter = roster.fighters[index]
         profile = roster.profiles[fighter.profile]
-        facts, life = rules.stats[profile.type], fighter.life if fighter.life > DEAD else 0.0
+        facts, life = (
+            rules.stats[profile.type],
+            min(fighter.life, fighter.full) * (fighter.life > DEAD),
+        )
         result[fighter.row] = life
         result[_VALUE + side] += facts.value
         result[_VALUE_LEFT + side] += facts.value if life > 0.0 else 0.0

@@ -3,7 +3,7 @@
 import math
 
 from bot.combat.battle import MOST_NEIGHBOURS, Battle, Scene
-from bot.combat.blows import SPLASH_SEARCH, damage_to, mend, splash, wound
+from bot.combat.blows import SPLASH_SEARCH, damage_to, mend, splash, splash_room, wound
 from bot.combat.perks import OURS, THEIRS
 from bot.combat.roster import (
     DEAD,
@@ -194,8 +194,11 @@ def strike(
     # Where a unit has two weapons, the one that set its beat may not be the one that fires.
     wound(target, damage_to(blow, target) * shooter.beat * blow.rate, loop)
     if blow.splash_shape:
+        room = splash_room(blow, 1.0)
         for place in range(target.neighbours):
-            splash(blows, shooter, target, fighters[neighbours[aim, place]], loop)
+            room -= splash(blows, shooter, target, fighters[neighbours[aim, place]], loop)
+            if room <= 0.0:
+                break
         if blow.suicide:
             wound(shooter, shooter.life, loop - 1.0)
 

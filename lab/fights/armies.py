@@ -151,4 +151,10 @@ def matched_pair(rng: np.random.Generator, tolerance: float) -> tuple[Army, Army
             for scale in (1, (1 + tolerance) ** rng.uniform(-1, 1))
         )
         if max(first.cost, second.cost) <= (1 + tolerance) * min(first.cost, second.cost):
-            return first, second
+            return _dug_in(rng, first), _dug_in(rng, second)
+
+
+def _dug_in(rng: np.random.Generator, army: Army) -> Army:
+    """Half the time, its tanks are sieged."""
+    tank = U.SIEGETANKSIEGED if rng.random() < 0.5 else U.SIEGETANK
+    return Army({tank if unit == U.SIEGETANK else unit: n for unit, n in army.counts.items()})
