@@ -53,7 +53,7 @@ def splash_room(blow: Record, fill: float) -> float:
     for ring in range(SPLASH_RINGS):
         radius = blow.splash_radius[ring] + _SMALL_BODY
         area = math.pi * radius**2
-        if blow.splash_shape == _LINE or blow.splash_shape == _SWEEP:  # noqa: SIM109
+        if blow.splash_shape == _LINE or blow.splash_shape == _SWEEP:
             area += 4 * radius * _SWEEP_HALF_LENGTH
         room, inner = room + blow.splash_share[ring] * (area - inner), area
     return room * fill

@@ -114,10 +114,8 @@ def _nearest(roster: Roster, fighter: Record, now: float) -> int:
     best, least = NOBODY, NEVER
     for index in foes(roster, fighter.side):
         other = roster.fighters[index]
-        if other.life <= DEAD:
-            continue
         cost = apart_squared(fighter, other)
-        if cost >= least or other.hidden or other.arrival > now:
+        if cost >= least or other.life <= DEAD or other.hidden or other.arrival > now:
             continue
         blow = roster.blows[fighter.profile, other.profile]
         if blow.body == 0.0 or cost < blow.least**2:
@@ -181,7 +179,7 @@ def _fire(roster: Roster, floor: Floats, shooter: Record, now: float) -> None:
         crowd = range(roster.size[0].total) if blow.friendly_fire else foes(roster, shooter.side)
         for index in crowd:
             other = roster.fighters[index]
-            near = other.life > DEAD and apart_squared(target, other) < SPLASH_SEARCH**2
+            near = apart_squared(target, other) < SPLASH_SEARCH**2 and other.life > DEAD
             if near and index != shooter.target and other.arrival <= now:
                 room -= splash(roster.blows, shooter, target, other, now)
                 if room <= 0.0:
@@ -190,22 +188,25 @@ def _fire(roster: Roster, floor: Floats, shooter: Record, now: float) -> None:
 
 @helper
 def _fall(roster: Roster, floor: Floats, fallen: Record, now: float) -> None:
-    """Free a dead unit's place. A baneling explodes, however it died."""
+    """Clear a dead unit away. A baneling explodes, however it died."""
+    if fallen.target != NOBODY:
+        blow = roster.blows[fallen.profile, roster.fighters[fallen.target].profile]
+        if blow.suicide:
+            _burst(roster, fallen, splash_room(blow, _SPLASH_FILL), now)
     _leave_cell(fallen, floor)
-    fallen.ready = NEVER
-    if fallen.target == NOBODY:
-        return
-    burst = roster.blows[fallen.profile, roster.fighters[fallen.target].profile]
-    room = splash_room(burst, _SPLASH_FILL) if burst.suicide else 0.0
+    fallen.ready = fallen.x = NEVER  # so far off that every search passes it by at once
+
+
+@helper
+def _burst(roster: Roster, fallen: Record, room: float, now: float) -> None:
     for index in foes(roster, fallen.side):
-        if room <= 0.0:
-            return
         other = roster.fighters[index]
-        if other.life > DEAD and other.arrival <= now:
+        near = apart_squared(fallen, other) < (SPLASH_SEARCH + other.radius) ** 2
+        if near and room > 0.0 and other.life > DEAD and other.arrival <= now:
             blow = roster.blows[fallen.profile, other.profile]
             share = splash_share(blow, apart(fallen, other) - other.radius)
             wound(other, share * damage_to(blow, other), now)
-            room -= share * ground_under(other)
+            room -= share * ground_under(other) * (blow.body > 0.0)
 
 
 @helper
@@ -216,9 +217,10 @@ def _tend(roster: Roster, medivac: Record) -> None:
         for index in friends(roster, medivac.side):
             other = roster.fighters[index]
             hurt = other.mendable and DEAD < other.life < other.full
-            if hurt and apart_squared(medivac, other) < least:
+            if apart_squared(medivac, other) < least and hurt:
                 medivac.target, least = index, apart_squared(medivac, other)
         if medivac.target == NOBODY:
+            _follow(roster, medivac)
             return
         patient = roster.fighters[medivac.target]
     distance = max(apart(medivac, patient), 1e-3)
@@ -228,3 +230,17 @@ def _tend(roster: Roster, medivac: Record) -> None:
     medivac.y += (patient.y - medivac.y) * walk / distance
     if gap <= walk:
         medivac.healing -= mend(patient, _WINDOW, medivac.healing)
+
+
+@helper
+def _follow(roster: Roster, medivac: Record) -> None:
+    """With nobody to heal, keep up with the army as it walks towards the enemy."""
+    for index in friends(roster, medivac.side):
+        friend = roster.fighters[index]
+        if friend.life > DEAD and friend.mendable and friend.target != NOBODY:
+            target = roster.fighters[friend.target]
+            if target.life > DEAD and apart(medivac, target) > _SCAN_RANGE:
+                share = medivac.speed * _WINDOW / apart(medivac, target)
+                medivac.x += (target.x - medivac.x) * share
+                medivac.y += (target.y - medivac.y) * share
+            return
