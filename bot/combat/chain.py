@@ -33,22 +33,26 @@ FLOOR_SIDE = 64  # cells; the floor repeats, which is harmless at a battle's siz
 
 _WINDOW = 8.0  # loops
 _LONGEST = 2700.0
-_LOOK_EVERY = 3  # windows between a unit's looks for a better target
-_SCAN_RANGE = 6.0  # the least distance within which a unit weighs enemies against each other
+_LOOK_EVERY = 4  # windows between a unit's looks for a better target
+_SCAN_RANGE = 7.0  # the least distance within which a unit weighs enemies against each other
 _SHOT_DELAY = 0.5  # loops that the game adds to each period, on average
-_INSIDE_RANGE = 0.05
+_INSIDE_RANGE = 0.2
+_LONG_STEP = 0.7  # one that could jump a cell
 # Fitted to sandbox fights.
 _CELL_ROOM = 0.6
-_SIDESTEP = 0.5  # the share of its speed at which a blocked unit gets round
+_SIDESTEP = 0.45  # the share of its speed at which a blocked unit gets round
 _MELEE_REGROUP = 4.0  # loops lost after each kill
-_SPLASH_FILL = 0.4  # walkers here may overlap, so splash is held to what a real crowd would offer
+_SPLASH_FILL = 0.35  # walkers here may overlap, so splash is held to what a real crowd would offer
 
 
 @helper
-def fight_out(roster: Roster, floor: Floats) -> float:
-    """Play until nobody can hurt anybody, and return the loops taken."""
+def fight_out(roster: Roster, floor: Floats, draw: int) -> float:
+    """Play until nobody can hurt anybody, and return the loops taken.
+
+    `draw`, 0 or 1, decides what the game leaves to chance: who acts first, and who turns left.
+    """
     fighters, total = roster.fighters, roster.size[0].total
-    now, turn, busy = 0.0, 0, True
+    now, turn, busy = 0.0, draw, True
     while busy and now < _LONGEST:
         busy, turn = False, turn + 1
         for place in range(total):
@@ -64,7 +68,7 @@ def fight_out(roster: Roster, floor: Floats) -> float:
                 _tend(roster, fighter)
             elif roster.profiles[fighter.profile].range >= 0.0:
                 look = (turn + index) % _LOOK_EVERY == 0
-                busy = _act(roster, floor, index, now, look) or busy
+                busy = _act(roster, floor, fighter, now, look, (index + draw) % 2 == 0) or busy
         now += _WINDOW
     for index in range(total):
         if fighters[index].life <= DEAD and fighters[index].ready < NEVER:
@@ -75,9 +79,11 @@ def fight_out(roster: Roster, floor: Floats) -> float:
 
 
 @helper
-def _act(roster: Roster, floor: Floats, index: int, now: float, look: bool) -> bool:
+def _act(
+    roster: Roster, floor: Floats, fighter: Record, now: float, look: bool, left: bool
+) -> bool:
     """Whether the unit still has something to do."""
-    fighter, spent, end = roster.fighters[index], 0.0, now + _WINDOW
+    spent, end = 0.0, now + _WINDOW
     while True:
         lost = fighter.target == NOBODY or roster.fighters[fighter.target].life <= DEAD
         if lost and fighter.ready >= end:
@@ -92,7 +98,7 @@ def _act(roster: Roster, floor: Floats, index: int, now: float, look: bool) -> b
         blow = roster.blows[fighter.profile, target.profile]
         in_range = blow.least**2 <= apart_squared(fighter, target) <= blow.reach**2
         if not (fighter.firing and in_range):
-            spent += _close_in(fighter, target, blow, floor, _WINDOW - spent, index)
+            spent += _close_in(fighter, target, blow, floor, _WINDOW - spent, left)
             if not fighter.firing:
                 return True
             fighter.ready = max(fighter.ready, now + spent + blow.windup)
@@ -123,7 +129,7 @@ def _nearest(roster: Roster, fighter: Record, now: float) -> int:
         if fighter.speed == 0.0 and cost > blow.reach**2:
             continue
         if roster.blows[other.profile, fighter.profile].body == 0.0:
-            cost = max(cost, max(blow.reach + 0.5, _SCAN_RANGE) ** 2 + cost * DEAD)
+            cost = max(cost, max(blow.reach + 0.5, _SCAN_RANGE + other.radius) ** 2 + cost * DEAD)
         if cost < least:
             best, least = index, cost
     return best
@@ -131,7 +137,7 @@ def _nearest(roster: Roster, fighter: Record, now: float) -> int:
 
 @helper
 def _close_in(
-    fighter: Record, target: Record, blow: Record, floor: Floats, loops: float, index: int
+    fighter: Record, target: Record, blow: Record, floor: Floats, loops: float, left: bool
 ) -> float:
     """Walk into range and try for a place to stand. Returns the loops taken."""
     _leave_cell(fighter, floor)
@@ -145,9 +151,12 @@ def _close_in(
     gap, stride = distance - blow.reach + _INSIDE_RANGE, fighter.speed * loops
     walk = min(max(gap, 0.0), stride)
     x, y = fighter.x + ux * walk, fighter.y + uy * walk
-    cell = int(y + NEVER) % FLOOR_SIDE * FLOOR_SIDE + int(x + NEVER) % FLOOR_SIDE
-    if floor[cell] >= _CELL_ROOM and not fighter.flying:
-        aside = min(stride * _SIDESTEP, blow.reach) * (1.0 if index & 1 else -1.0)
+    cell, midway = _cell(x, y), _cell((x + fighter.x) / 2, (y + fighter.y) / 2)
+    if (
+        max(floor[cell], floor[midway] if walk > _LONG_STEP else 0.0) >= _CELL_ROOM
+        and not fighter.flying
+    ):
+        aside = min(stride * _SIDESTEP, blow.reach) * (-1.0 if left else 1.0)
         fighter.x, fighter.y = fighter.x + uy * aside, fighter.y - ux * aside
         return loops
     fighter.x, fighter.y, fighter.firing = x, y, gap <= stride
@@ -155,6 +164,11 @@ def _close_in(
         floor[cell] += ground_under(fighter)
         fighter.slot = cell
     return walk / fighter.speed
+
+
+@helper
+def _cell(x: float, y: float) -> int:
+    return int(y + NEVER) % FLOOR_SIDE * FLOOR_SIDE + int(x + NEVER) % FLOOR_SIDE
 
 
 @helper

@@ -22,6 +22,8 @@ _NO_UPGRADES: frozenset[UpgradeId] = frozenset()
 _AT_ONCE = np.zeros(0)
 _DECOY, _INTERCEPTOR = int(Role.DECOY), U.INTERCEPTOR.value  # a carrier is rated for its own
 _IMMORTAL, _BARRIER = U.IMMORTAL.value, 110.0  # with the hit that sets it off
+_CLOSE = 0.3  # a margin below this is the mean of two draws
+_LUCK_EVENS_OUT = 100  # units
 _LINES_APART = 14.0
 _ELBOW_ROOM = 0.2
 _FRONTAGE = 1.3  # a drawn-up army's width, over the side of a square that would hold it
@@ -70,18 +72,24 @@ def estimate(
     Without `positions` they are drawn up face to face, short ranges in front. Arrivals give the
     loops until each row joins. Undetected enemies cannot be hit without a detector or a `scan`.
     """
-    count = len(ours)
-    roster, floor = _scratch((count + len(theirs)).bit_length())
-    result = np.zeros(_TOTALS + count + len(theirs))
-    if len(our_arrivals):
-        result[_TOTALS : _TOTALS + count] = our_arrivals
-    if len(their_arrivals):
-        result[_TOTALS + count :] = their_arrivals
+    count, total = len(ours), len(ours) + len(theirs)
+    roster, floor = _scratch(total.bit_length())
     rules = rulebook(catalogue, our_upgrades, their_upgrades)
-    _predict(roster, floor, rules, ours, theirs, positions, scan, result)
-    ours_cost, theirs_cost, ours_left, theirs_left, won, lost, loops = result[:_TOTALS].tolist()
-    life = result[_TOTALS : _TOTALS + count], result[_TOTALS + count :]
-    return Outcome(won - lost, (ours_cost, theirs_cost), (ours_left, theirs_left), loops, life)
+    outcomes: list[Outcome] = []
+    for draw in 0, 1:
+        result = np.zeros(_TOTALS + total)
+        life = result[_TOTALS : _TOTALS + count], result[_TOTALS + count :]
+        if len(our_arrivals):
+            life[OURS][:] = our_arrivals
+        if len(their_arrivals):
+            life[THEIRS][:] = their_arrivals
+        _predict(roster, floor, rules, ours, theirs, positions, scan, draw, result)
+        cost, their_cost, left, their_left, won, lost, loops = result[:_TOTALS].tolist()
+        outcomes.append(Outcome(won - lost, (cost, their_cost), (left, their_left), loops, life))
+        if draw == 0 and (abs(won - lost) >= _CLOSE or total > _LUCK_EVENS_OUT):
+            return outcomes[0]
+    clearer = max(outcomes, key=lambda outcome: abs(outcome.margin))
+    return clearer._replace(margin=(outcomes[0].margin + outcomes[1].margin) / 2)
 
 
 @lru_cache
@@ -98,6 +106,7 @@ def _predict(
     theirs: Units,
     positions: bool,
     scan: bool,
+    draw: int,
     result: Floats,
 ) -> None:
     """After its totals, `result` brings each unit's arrival and takes away its life."""
@@ -119,7 +128,7 @@ def _predict(
     tabulate(roster, rules)
     for side in range(0 if positions else 2):
         _draw_up(roster, side)
-    result[_LOOPS] = fight_out(roster, floor)
+    result[_LOOPS] = fight_out(roster, floor, draw)
     for side in range(2):
         _tally(roster, rules, side, result)
 
