@@ -57,7 +57,7 @@ def fans_out(battle: Battle, scene: Scene, fighter: Record) -> bool:
     stance = scene.minds[fighter.row].stance
     ranged = battle.roster.profiles[fighter.profile].range > MELEE
     walks = fighter.speed > 0.0 and not fighter.flying
-    return ranged and walks and (stance == ATTACK or stance == GUARD)
+    return ranged and walks and stance in (ATTACK, GUARD)
 
 
 @helper

@@ -18,6 +18,8 @@ from lab.fights.armies import Army
 
 MIDDLE = (64.0, 64.0)  # of the Plain map
 _LINES_APART = (13.0, 17.0)  # out of each other's sight
+_ENGAGED_APART = (1.0, 2.0)
+_LINE_DEPTH = 2.0
 _ELBOW_ROOM = (0.1, 0.5)
 _FRONTAGE = (0.9, 1.5)  # a block's width, over the side of a square that would hold it
 
@@ -95,12 +97,15 @@ def strength(units: Units) -> float:
     return float((np.maximum(stats["value"], LEAST_VALUE) * health)[stats["armed"]].sum())
 
 
-def face_to_face(rng: np.random.Generator, first: Army, second: Army) -> list[Spawn]:
-    """Two loose blocks in random order, at a random bearing. Equal armies get equal blocks."""
+def face_to_face(rng: np.random.Generator, first: Army, second: Army, engaged: bool = False) -> list[Spawn]:
+    """Two loose blocks in random order, at a random bearing. Equal armies get equal blocks.
+
+    `engaged` armies start as shallow lines that are already well within a marine's range.
+    """
     bearing = np.exp(1j * rng.uniform(0, 2 * math.pi))
-    half_gap = rng.uniform(*_LINES_APART) / 2
-    block = _block(rng, first)
-    blocks = block, block if first.counts == second.counts else _block(rng, second)
+    half_gap = rng.uniform(*_ENGAGED_APART if engaged else _LINES_APART) / 2
+    block = _block(rng, first, engaged)
+    blocks = block, block if first.counts == second.counts else _block(rng, second, engaged)
     spawns = []
     for side, facing in enumerate([bearing, -bearing]):
         for unit, place in blocks[side]:
@@ -109,14 +114,15 @@ def face_to_face(rng: np.random.Generator, first: Army, second: Army) -> list[Sp
     return spawns
 
 
-def _block(rng: np.random.Generator, army: Army) -> list[tuple[UnitTypeId, complex]]:
+def _block(rng: np.random.Generator, army: Army, shallow: bool) -> list[tuple[UnitTypeId, complex]]:
     """Each unit's depth (real) and distance aside (imaginary). Fixed weapons are at the back."""
     listed = [unit for unit, count in army.counts.items() for _ in range(count)]
     units = [listed[place] for place in rng.permutation(len(listed))]
     units.sort(key=lambda unit: standard().unit(unit).speed == 0)
     elbow = rng.uniform(*_ELBOW_ROOM)
     rooms = [2 * standard().unit(unit).radius + elbow for unit in units]
-    width = rng.uniform(*_FRONTAGE) * math.sqrt(sum(room**2 for room in rooms))
+    area = sum(room**2 for room in rooms)
+    width = max(rng.uniform(*_FRONTAGE) * math.sqrt(area), area / _LINE_DEPTH if shallow else 0)
     places, depth, filled, deepest = [], 0.0, 0.0, 0.0
     for room in rooms:
         jitter = complex(*rng.uniform(-elbow / 2, elbow / 2, 2))
