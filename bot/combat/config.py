@@ -21,8 +21,10 @@ class CombatConfig:
     genomes_per_choice: int = 60  # keeps a small fight from using all of that
 
     # What the search values.
-    bulk: float = 0.5  # a unit is worth its damage rate times its life to this power
-    kill_share: float = 0.2  # the part of that worth which only its death removes
+    focus: float = 1.0
+    early: float = 1.0
+    reply: bool = True
+    kill_credit: float = 0.0  # loops beyond the window for which a kill is credited
     self_regard: float = 1.0  # our losses, against theirs
     splash_worth: float = 1.5
     worker_worth: float = 0.3

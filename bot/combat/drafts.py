@@ -6,7 +6,7 @@ from bot.combat.roster import DEAD, NEVER, NOBODY, apart_squared
 from bot.combat.window import rewind, strike
 from bot.kernels import helper
 
-BEST_RETURN, MOST_DANGEROUS, WEAKEST, NEAREST = 0, 1, 2, 3
+BEST_RETURN, MOST_DANGEROUS, BEST_PRICE, NEAREST = 0, 1, 2, 3
 RULES = 4
 
 _OVERKILL_COST = 0.5
@@ -52,8 +52,11 @@ def choose(battle: Battle, index: int, rule: int) -> int:
             merit = target.menace * min(damage / target.life, 1.0 - _OVERKILL_COST * overkill)
         elif rule == MOST_DANGEROUS:
             merit = roster.profiles[target.profile].threat / target.life
+        elif rule == BEST_PRICE:
+            damage = damage_to(roster.blows[shooter.profile, target.profile], target)
+            merit = target.worth * min(damage, target.life)
         else:
-            merit = -target.life if rule == WEAKEST else -apart_squared(shooter, target)
+            merit = -apart_squared(shooter, target)
         if merit > most and place_in_queue(battle, index, option) == NOBODY:
             best, most = option, merit
     return best

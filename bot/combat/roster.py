@@ -54,7 +54,9 @@ FIGHTER = record(
     slot=np.int64,  # in a window, its place in its queue; in an estimate, the cell it stands on
     # Targeting only.
     menace=np.float64,  # its threat, with splash, healing and spells counted in
-    worth=np.float64,
+    toll=np.float64,  # loops of our army's fire for each point of its life
+    urgency=np.float64,
+    worth=np.float64,  # of a point of its life
     beat=np.float64,  # loops between its shots in the window
     options=np.int64,  # how many targets it may choose from
     patients=np.int64,

@@ -1,14 +1,12 @@
 """The battle model: play the queues for a few seconds, and score what is left standing."""
 
-import math
-
 from bot.combat.battle import MOST_NEIGHBOURS, Battle, Scene
 from bot.combat.blows import SPLASH_SEARCH, damage_to, mend, splash, splash_room, wound
 from bot.combat.perks import OURS, THEIRS
+from bot.combat.prices import appraise, splashes
 from bot.combat.roster import (
     DEAD,
     HEAL_RANGE,
-    HEAL_RATE,
     NEVER,
     Blows,
     Fighters,
@@ -17,26 +15,19 @@ from bot.combat.roster import (
     friends,
 )
 from bot.kernels import Ints, Ints2, Record, helper
-from bot.rules.facts import Role
-from bot.rules.stats import AIR, GROUND
 
 _HEAL_BEAT = 12.0  # loops
 _BREEDING_WORK = 20
-_WORKER, _ARMY = int(Role.WORKER), int(Role.ARMY)
-# In damage a loop; a marine's is 0.44.
-_THREAT_OF_VALUE = 0.0003  # for each mineral or gas
-_THREAT_OF_SPELLS = 1.0
-_THREAT_OF_STRUCTURE = 0.002
-_ENERGY_FOR_A_SPELL = 50.0
 
 
 @helper
 def prepare(battle: Battle, scene: Scene) -> None:
     """Work out all that no genome changes: worths, the enemy's queues, and when each shot falls."""
     roster, splashing = battle.roster, False
+    appraise(battle, scene)
     for index in range(roster.size[0].total):
         fighter = roster.fighters[index]
-        splashing = _appraise(battle, scene, fighter) or splashing
+        splashing = splashing or splashes(scene, roster.profiles[fighter.profile].type)
         fighter.ready, fighter.beat, fighter.neighbours = NEVER, _HEAL_BEAT, 0
         if fighter.healing > 0.0:
             _list_patients(battle, index)
@@ -48,27 +39,6 @@ def prepare(battle: Battle, scene: Scene) -> None:
     if splashing:
         _find_neighbours(battle)
     _schedule(battle)
-
-
-@helper
-def _appraise(battle: Battle, scene: Scene, fighter: Record) -> bool:
-    """Set its worth, which is negative for the enemy. Returns whether it has splash."""
-    tuning, profile = battle.tuning[0], battle.roster.profiles[fighter.profile]
-    facts, weapons = scene.rules.stats[profile.type], scene.rules.weapons
-    unit = scene.own[fighter.row] if fighter.side == OURS else scene.enemy[fighter.row]
-    splashes = weapons[unit.type, GROUND].splash_shape + weapons[unit.type, AIR].splash_shape > 0
-    threat = profile.threat * (tuning.splash_worth if splashes else 1.0)
-    if facts.role == _WORKER:
-        threat *= tuning.worker_worth
-    if fighter.healing > 0.0:
-        threat += HEAL_RATE
-    elif facts.role == _ARMY and unit.energy >= _ENERGY_FOR_A_SPELL and threat < HEAL_RATE:
-        threat += _THREAT_OF_SPELLS
-    worthless = facts.structure or unit.hallucination
-    threat += _THREAT_OF_STRUCTURE if worthless else _THREAT_OF_VALUE * max(facts.value, 1.0)
-    sign = tuning.self_regard if fighter.side == OURS else -1.0
-    fighter.menace, fighter.worth = threat, sign * threat * fighter.full**tuning.bulk
-    return splashes
 
 
 @helper
@@ -90,7 +60,7 @@ def _expect(battle: Battle, index: int) -> None:
         if slot < len(queue):
             queue[slot] = other
         found = min(found + 1, len(queue))
-    if found and foe.start > DEAD:
+    if found and foe.start > DEAD and battle.tuning[0].reply:
         for slot in range(found, len(queue)):
             queue[slot] = queue[found - 1]
         first = roster.fighters[queue[0]]
@@ -213,17 +183,12 @@ def _heal(fighters: Fighters, medivac: Record, patients: Ints) -> None:
 
 
 @helper
-def _standing(fighter: Record, life: float, kill_share: float) -> float:
-    """Its worth with this much life. The root makes finishing a unit better than scratching two."""
-    if life <= DEAD:
-        return 0.0
-    return fighter.worth * (kill_share + (1.0 - kill_share) * math.sqrt(life / fighter.full))
-
-
-@helper
 def _score(battle: Battle) -> float:
-    kill_share, score = battle.tuning[0].kill_share, 0.0
+    """The life taken, at its price, and the fire that each casualty no longer gives."""
+    tuning, score = battle.tuning[0], 0.0
     for index in range(battle.roster.size[0].total):
         fighter = battle.roster.fighters[index]
-        score += _standing(fighter, fighter.life, kill_share)
+        silent = max(tuning.window + tuning.kill_credit - fighter.died, 0.0)
+        score += fighter.worth * (fighter.start - max(fighter.life, 0.0))
+        score += fighter.menace * silent * tuning.early
     return score
