@@ -13,6 +13,7 @@ _FEWEST = 4
 _RANGED_SHARE = 0.6  # of the enemy's damage; against melee a ball is better
 _OUT_OF_OUR_LEAGUE = 9.0  # nobody waits in front of a weapon with this range
 _LONGEST_PULL = 2.0
+_CAUTION, _EAGERNESS = 2.0, 0.5  # the weights of backing away and closing in, against going round
 
 
 class Arc(NamedTuple):
@@ -42,7 +43,7 @@ def plan_arc(battle: Battle, scene: Scene) -> Arc:
         mind = scene.minds[fighter.row]
         if fans_out(battle, scene, fighter):
             members, our_x, our_y = members + 1, our_x + fighter.x, our_y + fighter.y
-            width += 2 * fighter.radius * tuning.arc_spacing
+            width += 2 * fighter.radius
             calm = calm and mind.hurt_at < mind.met_at > scene.loop - tuning.arc_time
     if not calm or members < _FEWEST or ranged <= _RANGED_SHARE * threat:
         return Arc(0, 0.0, 0.0, 0.0, 0.0, 0.0)
@@ -77,5 +78,5 @@ def pull_to_arc(
     turn = ((rank + 0.5) / arc.members - 0.5) * arc.span - bearing
     round_ = min(max(turn * radius, -_LONGEST_PULL), _LONGEST_PULL)
     out = min(max(tuning.arc_clearance - clearance, -_LONGEST_PULL), _LONGEST_PULL)
-    out *= tuning.arc_caution if out > 0.0 else tuning.arc_eagerness
+    out *= _CAUTION if out > 0.0 else _EAGERNESS
     return (dx * out - dy * round_) / radius, (dy * out + dx * round_) / radius

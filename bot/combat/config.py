@@ -17,15 +17,13 @@ class CombatConfig:
     tick: int = 2
     population: int = 12
     crossover: float = 0.25
-    effort: int = 60_000  # shots simulated in a step, shared between the fights
+    effort: int = 40_000  # shots simulated in a step, shared between the fights
     genomes_per_choice: int = 60  # keeps a small fight from using all of that
 
     # What the search values.
-    focus: float = 1.0
-    early: float = 1.0
-    reply: bool = True
-    kill_credit: float = 0.0  # loops beyond the window for which a kill is credited
-    self_regard: float = 1.0  # our losses, against theirs
+    focus: float = 3.0  # how much dearer the life of the enemies that should die first is
+    haste: float = 10.0  # the weight of killing early, without which kills are put off
+    self_regard: float = 0.5  # our losses, against theirs
     splash_worth: float = 1.5
     worker_worth: float = 0.3
 
@@ -38,21 +36,15 @@ class CombatConfig:
 
     # Micro. Without it, units attack-move at the nearest enemy and only their targets are chosen.
     micro: bool = True
-    kite_margin: float = 1.5
-    kite_ratio: float = 1.0  # kite when short-ranged threats outweigh the rest by this much
-    press_depth: float = 1.5  # between shots, close to this far inside range
-    wounded_share: float = 0.5
-    wounded_memory: float = 12.0
-    edge_depth: float = 9.0
-    press_share: float = 1.1
-    shelter_share: float = 0.0
-    turn_lead: float = 0.0
-    arc_time: float = 70.0
-    arc_spacing: float = 1.0
-    arc_widest: float = 2.5
+    kite_margin: float = 3.0  # an enemy this far out of its range counts as a threat
+    kite_ratio: float = 0.3  # kite when short-ranged threats reach this multiple of the rest
+    edge_depth: float = 0.6  # between shots under fire, stay no deeper inside range than this
+    press_depth: float = 1.5  # when not under fire, close to this far inside it
+    wounded_share: float = 0.85  # a unit below this that is being hit steps back between shots
+    wounded_memory: float = 16.0
+    arc_time: float = 70.0  # how long an army may spend fanning out
+    arc_widest: float = 2.5  # radians
     arc_clearance: float = 0.5
-    arc_caution: float = 2.0
-    arc_eagerness: float = 0.5
     spread_distance: float = 1.5
     spread_weight: float = 1.0
     stim_floor: float = 3.0  # health needed, as a multiple of the stim's cost

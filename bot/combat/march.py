@@ -2,6 +2,8 @@
 
 import math
 
+from sc2.ids.unit_typeid import UnitTypeId
+
 from bot.combat.config import Tuning
 from bot.combat.hazards import Hazards, dodge
 from bot.combat.minds import (
@@ -28,6 +30,7 @@ from bot.kernels import Record, helper, kernel
 from bot.rules.stats import Stats
 from bot.world.units import Units
 
+_MEDIVAC, _MINE = UnitTypeId.MEDIVAC.value, UnitTypeId.WIDOWMINE.value
 _SPACING = 1.3  # between guards
 _ARRIVED = 1.5
 _RETRY = 48  # loops before a unit that stopped short is sent again
@@ -99,7 +102,7 @@ def _follow_duty(
         chasing = unit.order == ATTACKING and unit.order_tag != 0
         willing = not (strayed and (chasing or unit.order == MOVING) and mind.fight != NO_FIGHT)
     # A medivac heals on the way only if it attack-moves.
-    fights = stats[unit.type].armed or unit.energy > 0.0
+    fights = unit.type == _MEDIVAC or (stats[unit.type].armed and unit.type != _MINE)
     mind.action = ADVANCE if willing and fights else MOVE
 
 

@@ -6,20 +6,16 @@ from bot.combat.battle import Battle, Scene, takes_targets
 from bot.combat.blows import damage_to, wound
 from bot.combat.concave import fans_out, plan_arc, pull_to_arc
 from bot.combat.drafts import BEST_RETURN, choose
-from bot.combat.minds import ADVANCE, ATTACK, FREE, GUARD, KEEP, MOVING, RETREAT, SCOUT, SHOOT
-from bot.combat.perks import OURS
-from bot.combat.roster import DEAD, MELEE, NOBODY, apart, foes
+from bot.combat.minds import ADVANCE, ATTACK, FREE, GUARD, KEEP, MOVE, RETREAT, SCOUT, SHOOT
+from bot.combat.roster import DEAD, MELEE, NOBODY, apart
 from bot.combat.senses import Senses, elbow_room, sense
 from bot.combat.steering import Ground, clear_line, step_along
+from bot.combat.stim import consider_stim, will_last
 from bot.kernels import Record, helper, kernel
-from bot.world.units import STIMMED
 
 _STRIDE = 2.0  # cells; longer than any step, so that the unit does not slow down
 _QUICK_WINDUP = 2.0  # loops; a fleeing unit stops for no slower shot
-_STIM_PAUSE = 24  # loops for the buff to show
-_STIM_AHEAD = 1.0  # cells out of range
-_STIM_VOLLEYS = 1.5  # a fight shorter than this does not repay the health
-_VOLLEY = 14.0  # loops
+_STILL_HUNTED = 24  # loops after a hit
 
 
 @kernel
@@ -28,7 +24,7 @@ def manoeuvre(battle: Battle, scene: Scene, ground: Ground) -> None:
     roster = battle.roster
     for index in range(roster.size[0].total):
         roster.fighters[index].life = roster.fighters[index].start
-    lasting, arc = _will_last(battle), plan_arc(battle, scene)
+    lasting, arc = will_last(battle), plan_arc(battle, scene)
     fanning = battle.tuning[0].micro and lasting and arc.members > 0
     for index in range(roster.size[0].ours):
         fighter = roster.fighters[index]
@@ -37,7 +33,7 @@ def manoeuvre(battle: Battle, scene: Scene, ground: Ground) -> None:
             continue
         senses = sense(battle, fighter)
         if lasting:
-            _consider_stim(battle, scene, fighter, senses)
+            consider_stim(battle, scene, fighter, senses)
         if fighter.firing:
             mind.action = KEEP
         elif _shoots(battle, scene, fighter, senses):
@@ -51,30 +47,12 @@ def manoeuvre(battle: Battle, scene: Scene, ground: Ground) -> None:
 
 @helper
 def _shoots(battle: Battle, scene: Scene, fighter: Record, senses: Senses) -> bool:
-    if fighter.options == 0 or fighter.cooldown >= _lead(battle, scene, fighter):
-        return False
-    if _needs_shelter(battle, scene, fighter, senses):
+    if fighter.options == 0 or fighter.cooldown >= scene.horizon:
         return False
     if scene.minds[fighter.row].stance != RETREAT or fighter.speed == 0.0:
         return True
     blow = battle.roster.blows[fighter.profile, battle.roster.fighters[senses.prey].profile]
     return senses.outrun and blow.windup <= _QUICK_WINDUP
-
-
-@helper
-def _lead(battle: Battle, scene: Scene, fighter: Record) -> float:
-    """How long before its weapon is ready a unit needs its order. One that is walking must turn."""
-    walking = scene.own[fighter.row].order == MOVING
-    return scene.horizon + (battle.tuning[0].turn_lead if walking else 0.0)
-
-
-@helper
-def _needs_shelter(battle: Battle, scene: Scene, fighter: Record, senses: Senses) -> bool:
-    """Whether to give up a shot, so that the enemy turns on a healthier unit."""
-    tuning = battle.tuning[0]
-    under_fire = scene.loop - scene.minds[fighter.row].hurt_at <= tuning.wounded_memory
-    failing = fighter.life < tuning.shelter_share * fighter.full
-    return tuning.micro and under_fire and failing and fighter.speed > 0.0 and senses.clearance < 0
 
 
 @helper
@@ -105,10 +83,8 @@ def _walk(battle: Battle, scene: Scene, ground: Ground, fighter: Record, senses:
         if threatened and tuning.micro and _is_shy(scene, fighter, senses):
             _back_off(battle, mind, ground, fighter, senses)
         return
-    spare = fighter.cooldown - _lead(battle, scene, fighter) - max(senses.gap, 0.0) / fighter.speed
-    if _needs_shelter(battle, scene, fighter, senses):
-        _back_off(battle, mind, ground, fighter, senses)
-    elif not tuning.micro or spare <= 0.0:
+    spare = fighter.cooldown - scene.horizon - max(senses.gap, 0.0) / fighter.speed
+    if not tuning.micro or spare <= 0.0:
         _close_in(battle, mind, ground, fighter, senses)
     elif threatened and _should_back_off(battle, scene, fighter, senses):
         _back_off(battle, mind, ground, fighter, senses)
@@ -121,7 +97,7 @@ def _is_shy(scene: Scene, fighter: Record, senses: Senses) -> bool:
     """For units with nothing to shoot. A medivac stays to heal until it is hit itself."""
     mind = scene.minds[fighter.row]
     if fighter.healing > 0.0:
-        return scene.loop - mind.hurt_at < _STIM_PAUSE
+        return scene.loop - mind.hurt_at < _STILL_HUNTED
     if mind.stance == SCOUT:
         return fighter.life < fighter.full / 2 or fighter.options > 0
     return senses.prey == NOBODY
@@ -133,10 +109,10 @@ def _should_back_off(battle: Battle, scene: Scene, fighter: Record, senses: Sens
     under_fire = scene.loop - mind.hurt_at <= tuning.wounded_memory
     if under_fire and fighter.life < tuning.wounded_share * fighter.full:
         return True
-    ranged = battle.roster.profiles[fighter.profile].range > MELEE
-    return ranged and (
-        senses.chasers > tuning.kite_ratio * senses.shooters or senses.gap < -tuning.edge_depth
-    )
+    if battle.roster.profiles[fighter.profile].range <= MELEE:
+        return False
+    too_deep = senses.gap < -tuning.edge_depth and battle.roster.fighters[senses.prey].speed > 0.0
+    return too_deep or senses.chasers > tuning.kite_ratio * senses.shooters
 
 
 @helper
@@ -151,10 +127,8 @@ def _press(battle: Battle, mind: Record, ground: Ground, fighter: Record, senses
     """Between shots: make room for the ranks behind, and keep a fleeing target in range."""
     prey = battle.roster.fighters[senses.prey]
     ranged = battle.roster.profiles[fighter.profile].range > MELEE
-    closing = ranged and senses.gap > -battle.tuning[0].press_depth and senses.chasers == 0.0
-    closing = closing and (
-        senses.shooters == 0.0 or fighter.life >= battle.tuning[0].press_share * fighter.full
-    )
+    safe = senses.chasers == 0.0 and (senses.shooters == 0.0 or prey.speed == 0.0)
+    closing = ranged and safe and senses.gap > -battle.tuning[0].press_depth
     if closing and _may_approach(battle, mind, ground, fighter, senses):
         _go(battle, mind, ground, fighter, prey.x - fighter.x, prey.y - fighter.y, senses.splashed)
     elif senses.splashed and ranged:
@@ -167,11 +141,12 @@ def _press(battle: Battle, mind: Record, ground: Ground, fighter: Record, senses
 def _close_in(
     battle: Battle, mind: Record, ground: Ground, fighter: Record, senses: Senses
 ) -> None:
-    if fighter.options:
+    """One that has only a wall to shoot at walks on between shots, to let the others up."""
+    prey, tuning = battle.roster.fighters[senses.prey], battle.tuning[0]
+    if fighter.options and not (tuning.micro and senses.gap > tuning.reach_slack):
         mind.action = KEEP
     elif _may_approach(battle, mind, ground, fighter, senses):
-        prey = battle.roster.fighters[senses.prey]
-        mind.action, mind.x, mind.y = ADVANCE, prey.x, prey.y
+        mind.action, mind.x, mind.y = MOVE if fighter.options else ADVANCE, prey.x, prey.y
 
 
 @helper
@@ -214,33 +189,3 @@ def _go(
     else:
         scale = _STRIDE / length
         step_along(mind, ground, fighter.x, fighter.y, fighter.flying, dx * scale, dy * scale)
-
-
-@helper
-def _will_last(battle: Battle) -> bool:
-    """Whether the armed enemies will take several of our volleys."""
-    roster, life, volley = battle.roster, 0.0, 0.0
-    for index in foes(roster, OURS):
-        foe = roster.fighters[index]
-        if not foe.hidden and roster.profiles[foe.profile].range >= 0.0:
-            life += foe.start
-    for index in range(roster.size[0].ours):
-        volley += roster.profiles[roster.fighters[index].profile].threat * _VOLLEY
-    return life > _STIM_VOLLEYS * volley
-
-
-@helper
-def _consider_stim(battle: Battle, scene: Scene, fighter: Record, senses: Senses) -> None:
-    mind, unit = scene.minds[fighter.row], scene.own[fighter.row]
-    cost = scene.rules.perks[OURS, unit.type].stim_cost
-    if cost == 0.0 or unit.buffs & STIMMED or scene.loop - mind.stimmed_at < _STIM_PAUSE:
-        return
-    if mind.stance == RETREAT:
-        needed = senses.chasers + senses.shooters > 0.0
-    elif senses.prey == NOBODY:
-        needed = False
-    else:
-        armed = battle.roster.profiles[battle.roster.fighters[senses.prey].profile].range >= 0.0
-        needed = armed and (senses.gap <= _STIM_AHEAD or senses.shooters > 0.0)
-    if needed and unit.health >= cost * battle.tuning[0].stim_floor:
-        mind.stim, mind.stimmed_at = True, scene.loop

@@ -36,7 +36,7 @@ class Mode:
     special: U  # the type that it has in this mode
     names: tuple[str, str]  # out of the mode, and in it
     abilities: tuple[A, A]
-    takes: int  # loops
+    takes: tuple[int, int]  # loops
     resolve: Resolve
     need: Callable[[Situation, int], Need]
 
@@ -65,9 +65,9 @@ class Modes:
         if wanted.on != before.on:
             self._journal.note(world.loop, "mode", tag, mode.names[wanted.on], reason)
         if wanted.on != is_on and world.loop >= self._asked.get(tag, 0):
-            self._asked[tag] = world.loop + mode.takes + _ASK_AGAIN
+            self._asked[tag] = world.loop + mode.takes[wanted.on] + _ASK_AGAIN
             zone = _zone(situation, row) if mode.kind == U.LIBERATOR and wanted.on else None
-            yield situation.order(row, mode.abilities[wanted.on], zone, mode.takes)
+            yield situation.order(row, mode.abilities[wanted.on], zone, mode.takes[wanted.on])
 
 
 def _mine_need(situation: Situation, row: int) -> Need:
@@ -133,7 +133,7 @@ _MODES = (
         U.WIDOWMINEBURROWED,
         ("unburrow", "burrow"),
         (A.BURROWUP_WIDOWMINE, A.BURROWDOWN_WIDOWMINE),
-        loops(1),
+        (24, 64),
         Resolve(0.9, 0.1, leave_delay=loops(3), least_stay=loops(6)),
         _mine_need,
     ),
@@ -142,7 +142,7 @@ _MODES = (
         U.VIKINGASSAULT,
         ("fly", "land"),
         (A.MORPH_VIKINGFIGHTERMODE, A.MORPH_VIKINGASSAULTMODE),
-        loops(2),
+        (48, 48),
         Resolve(0.9, 0.1, loops(1), loops(1), least_stay=loops(5), least_rest=loops(8)),
         _viking_need,
     ),
@@ -151,7 +151,7 @@ _MODES = (
         U.LIBERATORAG,
         ("fighter", "defender"),
         (A.MORPH_LIBERATORAAMODE, A.MORPH_LIBERATORAGMODE),
-        loops(2),
+        (40, 72),
         Resolve(0.9, 0.1, leave_delay=loops(2), least_stay=loops(7), least_rest=loops(3)),
         _liberator_need,
     ),
@@ -160,7 +160,7 @@ _MODES = (
         U.THORAP,
         ("explosive", "high impact"),
         (A.MORPH_THOREXPLOSIVEMODE, A.MORPH_THORHIGHIMPACTMODE),
-        loops(2),
+        (48, 48),
         Resolve(0.7, 0.3, least_stay=loops(20), least_rest=loops(20)),
         _thor_need,
     ),

@@ -63,7 +63,9 @@ def _menace(battle: Battle, scene: Scene, fighter: Record) -> float:
     elif facts.role == _ARMY and unit.energy >= _ENERGY_FOR_A_SPELL and threat < HEAL_RATE / 2:
         threat += _THREAT_OF_SPELLS
     worthless = facts.structure or unit.hallucination
-    return threat + (_THREAT_OF_STRUCTURE if worthless else _THREAT_OF_VALUE * max(facts.value, 1.0))
+    return threat + (
+        _THREAT_OF_STRUCTURE if worthless else _THREAT_OF_VALUE * max(facts.value, 1.0)
+    )
 
 
 @helper

@@ -1,4 +1,4 @@
-"""Whether the last answer still stands: the six reasons to search again."""
+"""Whether the last answer still stands: the reasons to search again."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -13,15 +13,19 @@ from bot.kernels import Ints, Ints2, helper
 
 class Rerun(IntEnum):
     NO = 0
-    WINDOW_ENDED = 1
-    OUT_OF_REACH = 2
-    IN_REACH = 3
-    QUEUE_USED_UP = 4
-    KILLED_FROM_OUTSIDE = 5
-    UNIT_JOINED = 6
+    SURPRISED = 1  # a target was healed or hit outside the plan, or a shooter in it has fallen
+    WINDOW_ENDED = 2
+    OUT_OF_REACH = 3
+    IN_REACH = 4
+    QUEUE_USED_UP = 5
+    KILLED_FROM_OUTSIDE = 6
+    UNIT_JOINED = 7
 
 
-_WINDOW_ENDED, _OUT_OF_REACH, _IN_REACH, _USED_UP, _KILLED, _JOINED = map(int, list(Rerun)[1:])
+_NO, _SURPRISED, _WINDOW_ENDED, _OUT_OF_REACH, _IN_REACH, _USED_UP, _KILLED, _JOINED = map(
+    int, Rerun
+)
+_REGENERATED = 1.0  # life gained that is no surprise
 
 
 class Plan(NamedTuple):
@@ -39,6 +43,7 @@ NO_PLAN = Plan(np.zeros(0, FIGHTER), np.zeros((0, 1), np.int64), np.zeros((0, 0)
 def plan_of(battle: Battle, ends: int) -> Plan:
     ours, total, *_ = battle.roster.size.item()
     fighters = np.frombuffer(bytearray(battle.roster.fighters[:total].tobytes()), FIGHTER)
+    fighters["life"] = fighters["start"]  # from here on, as last seen
     return Plan(fighters, battle.queues[:ours].copy(), battle.reach[:ours, :total].copy(), ends)
 
 
@@ -46,7 +51,7 @@ def plan_of(battle: Battle, ends: int) -> Plan:
 def resume(battle: Battle, plan: Plan, dead: Ints, loop: int) -> int:
     """Put what is left of the plan in `battle.queues`, and return the gravest `Rerun` reason."""
     size = battle.roster.size[0]
-    reason = _WINDOW_ENDED if loop >= plan.ends else 0
+    reason = _WINDOW_ENDED if loop >= plan.ends else _NO
     if _match(battle, plan) < size.total:
         reason = _JOINED
     for index in range(size.ours):
@@ -57,6 +62,8 @@ def resume(battle: Battle, plan: Plan, dead: Ints, loop: int) -> int:
             reason = max(reason, _departure(plan, before, dead))
         elif before < len(plan.queues):
             reason = max(reason, _carry_queue(battle, plan, before))
+        elif reason == _NO and _is_surprising(battle, plan, before):
+            reason = _SURPRISED
     return reason
 
 
@@ -79,6 +86,19 @@ def _match(battle: Battle, plan: Plan) -> int:
 
 
 @helper
+def _is_surprising(battle: Battle, plan: Plan, before: int) -> bool:
+    """Our queues have been carried over by now, so their heads are what we are shooting at."""
+    old = plan.fighters[before]
+    foe, aimed_at, reached = battle.roster.fighters[old.target], False, False
+    for index in range(battle.roster.size[0].ours):
+        aimed_at = aimed_at or battle.queues[index, 0] == old.target
+        reached = reached or battle.reach[index, old.target]
+    change, old.life = foe.start - old.life, foe.start
+    unplanned = change < 0.0 and foe.start > DEAD and not aimed_at
+    return reached and (unplanned or change > _REGENERATED)
+
+
+@helper
 def _departure(plan: Plan, before: int, dead: Ints) -> int:
     """A death that the plan could have brought about is no surprise."""
     old = plan.fighters[before]
@@ -89,13 +109,14 @@ def _departure(plan: Plan, before: int, dead: Ints) -> int:
             involved = involved or plan.queues[index, slot] == before
     for place in range(len(dead)):
         if dead[place] == old.tag:
-            return 0 if involved or old.start <= DEAD else _KILLED
-    return _OUT_OF_REACH if reached or old.options else 0
+            expected = _SURPRISED if old.options else _NO
+            return expected if involved or old.start <= DEAD else _KILLED
+    return _OUT_OF_REACH if reached or old.options else _NO
 
 
 @helper
 def _carry_queue(battle: Battle, plan: Plan, before: int) -> int:
-    index, reason, kept = plan.fighters[before].target, 0, 0
+    index, reason, kept = plan.fighters[before].target, _NO, 0
     for other in range(len(plan.queues), len(plan.fighters)):
         now = plan.fighters[other].target
         if now != NOBODY and battle.reach[index, now] != plan.reach[before, other]:
@@ -106,4 +127,4 @@ def _carry_queue(battle: Battle, plan: Plan, before: int) -> int:
             battle.queues[index, kept] = now
             kept += 1
     used_up = kept == 0 and battle.roster.fighters[index].options > 0
-    return _USED_UP if used_up and reason == 0 else reason
+    return _USED_UP if used_up and reason == _NO else reason

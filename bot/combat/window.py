@@ -60,7 +60,7 @@ def _expect(battle: Battle, index: int) -> None:
         if slot < len(queue):
             queue[slot] = other
         found = min(found + 1, len(queue))
-    if found and foe.start > DEAD and battle.tuning[0].reply:
+    if found and foe.start > DEAD:
         for slot in range(found, len(queue)):
             queue[slot] = queue[found - 1]
         first = roster.fighters[queue[0]]
@@ -73,14 +73,20 @@ def _expect(battle: Battle, index: int) -> None:
 
 @helper
 def _list_patients(battle: Battle, index: int) -> None:
-    """A medivac has no targets, so its row of `options` holds those that it can heal."""
+    """A medivac has no targets, so its row of `options` holds those that it can heal.
+
+    The dearest come first, or the search would count on luring it to a cheap one.
+    """
     medivac = battle.roster.fighters[index]
     medivac.ready, medivac.patients = _HEAL_BEAT / 2, 0
     for other in friends(battle.roster, medivac.side):
         patient = battle.roster.fighters[other]
         reach = HEAL_RANGE + medivac.radius + patient.radius
         if patient.mendable and apart_squared(medivac, patient) <= reach * reach:
-            battle.options[index, medivac.patients] = other
+            place, patients = medivac.patients, battle.options[index]
+            while place and battle.roster.fighters[patients[place - 1]].worth < patient.worth:
+                patients[place], place = patients[place - 1], place - 1
+            patients[place] = other
             medivac.patients += 1
 
 
@@ -188,7 +194,8 @@ def _score(battle: Battle) -> float:
     tuning, score = battle.tuning[0], 0.0
     for index in range(battle.roster.size[0].total):
         fighter = battle.roster.fighters[index]
-        silent = max(tuning.window + tuning.kill_credit - fighter.died, 0.0)
-        score += fighter.worth * (fighter.start - max(fighter.life, 0.0))
-        score += fighter.menace * silent * tuning.early
+        silent = max(tuning.window - fighter.died, 0.0)
+        taken = fighter.start - max(fighter.life, 0.0)
+        score += fighter.worth * taken
+        score += fighter.menace * silent * tuning.haste
     return score

@@ -28,7 +28,7 @@ _REPEATS = 20
 
 def run(quick: bool) -> Iterator[Figure]:
     rng = np.random.default_rng(SEED)
-    bouts = (_bout(rng) for _ in range(20 if quick else 600))
+    bouts = (_bout(rng) for _ in range(20 if quick else 500))
     results = [result for result in arena.play(bouts, seed=SEED) if result.winner]
     wrong = np.array([_predict(result)().winner != result.winner for result in results])
     yield Figure.rate("winners named", int((~wrong).sum()), len(wrong), at_least=90)

@@ -97,7 +97,9 @@ def strength(units: Units) -> float:
     return float((np.maximum(stats["value"], LEAST_VALUE) * health)[stats["armed"]].sum())
 
 
-def face_to_face(rng: np.random.Generator, first: Army, second: Army, engaged: bool = False) -> list[Spawn]:
+def face_to_face(
+    rng: np.random.Generator, first: Army, second: Army, engaged: bool = False
+) -> list[Spawn]:
     """Two loose blocks in random order, at a random bearing. Equal armies get equal blocks.
 
     `engaged` armies start as shallow lines that are already well within a marine's range.
@@ -134,7 +136,11 @@ def _block(rng: np.random.Generator, army: Army, shallow: bool) -> list[tuple[Un
 
 
 def pitched(
-    rng: np.random.Generator, first: Army, second: Army, controllers: tuple[Controller, Controller]
+    rng: np.random.Generator,
+    first: Army,
+    second: Army,
+    controllers: tuple[Controller, Controller],
+    engaged: bool = False,
 ) -> Bout:
     """A fight to the finish on the Plain map."""
-    return Bout(face_to_face(rng, first, second), controllers, patience=loops(20))
+    return Bout(face_to_face(rng, first, second, engaged), controllers, patience=loops(20))

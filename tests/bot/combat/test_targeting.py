@@ -109,8 +109,8 @@ def reruns_after_step(scene):
     return list(scene.manager.targeting.reruns)
 
 
-def test_units_keep_to_their_queues_while_nothing_changes(planned):
-    planned.enemy["health"][planned.enemy["tag"] != planned.aim] = 20
+def test_units_keep_to_their_queues_while_all_goes_to_plan(planned):
+    planned.enemy["health"][planned.enemy["tag"] == planned.aim] -= 10
     assert planned.order().target == planned.aim
     assert reruns_after_step(planned) == []
 
@@ -152,3 +152,9 @@ def test_rerun_when_a_target_goes_out_of_reach(planned):
 def test_rerun_when_the_window_ends(planned):
     planned.change(loop=planned.world.loop + 45)
     assert reruns_after_step(planned) == [Rerun.WINDOW_ENDED]
+
+
+def test_rerun_when_a_target_is_hit_outside_the_plan(planned):
+    planned.enemy["health"][planned.enemy["tag"] != planned.aim] = 5
+    assert reruns_after_step(planned) == [Rerun.SURPRISED]
+    assert planned.order().target != planned.aim
