@@ -23,12 +23,13 @@ _ENERGY_FOR_A_SPELL = 50.0
 def appraise(battle: Battle, scene: Scene) -> None:
     """Set each fighter's `menace` and `worth`. Both are negative for our own."""
     roster, tuning = battle.roster, battle.tuning[0]
+    regard = 1.0 if _risks_friendly_fire(battle, scene) else tuning.self_regard
     for index in range(roster.size[0].total):
         fighter = roster.fighters[index]
         fighter.menace = _menace(battle, scene, fighter)
         if fighter.side == OURS:
-            fighter.menace *= -tuning.self_regard
-            fighter.worth = -tuning.self_regard
+            fighter.menace *= -regard
+            fighter.worth = -regard
         else:
             fighter.toll = 1.0 / _our_rate(battle, fighter)
             fighter.urgency = fighter.menace / (max(fighter.start, DEAD) * fighter.toll)
@@ -45,6 +46,16 @@ def appraise(battle: Battle, scene: Scene) -> None:
 
 
 @helper
+def _risks_friendly_fire(battle: Battle, scene: Scene) -> bool:
+    risk = False
+    for index in range(battle.roster.size[0].ours):
+        fighter = battle.roster.fighters[index]
+        weapon = scene.rules.weapons[battle.roster.profiles[fighter.profile].type, GROUND]
+        risk = risk or (weapon.friendly_fire and fighter.options > 0)
+    return risk
+
+
+@helper
 def splashes(scene: Scene, unit_type: int) -> bool:
     weapons = scene.rules.weapons
     return weapons[unit_type, GROUND].splash_shape + weapons[unit_type, AIR].splash_shape > 0
@@ -56,7 +67,7 @@ def _menace(battle: Battle, scene: Scene, fighter: Record) -> float:
     facts = scene.rules.stats[profile.type]
     unit = scene.own[fighter.row] if fighter.side == OURS else scene.enemy[fighter.row]
     threat = profile.threat * (tuning.splash_worth if splashes(scene, profile.type) else 1.0)
-    if facts.role == _WORKER:
+    if facts.role == _WORKER and fighter.side != OURS:
         threat *= tuning.worker_worth
     if fighter.healing > 0.0:
         threat += HEAL_RATE

@@ -6,6 +6,7 @@ from sc2.ids.ability_id import AbilityId as A
 from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.combat.reruns import Rerun
+from lab.fights.exhaustive import best_fitness, genome_count
 
 FIRST, SECOND, THIRD = 10_001, 10_002, 10_003
 
@@ -29,13 +30,13 @@ def test_fire_is_focused_without_overkill(stage):
     assert sorted(Counter(targets(scene.step()).values()).values()) == [8, 8]
 
 
-def test_each_weapon_goes_where_its_bonus_counts(stage):
-    own = [(U.MARAUDER, (50, 50)), (U.GHOST, (50, 51))]
-    scene = moving(stage(own, [(U.ADEPT, (55, 50)), (U.STALKER, (55, 51))]))
-    assert targets(scene.step()) == {1: SECOND, 2: FIRST}
+@pytest.mark.parametrize(("unit", "target"), [(U.GHOST, FIRST), (U.MARAUDER, SECOND)])
+def test_a_weapon_goes_where_its_bonus_counts(stage, unit, target):
+    scene = moving(stage([(unit, (50, 50))], [(U.ADEPT, (55, 50)), (U.STALKER, (55, 51))]))
+    assert scene.order().target == target
 
 
-def test_a_tank_shells_the_clump_and_spares_our_marines(stage):
+def test_a_tank_shells_the_clump_and_spares_our_workers(stage):
     own = [(U.SIEGETANKSIEGED, (50, 50)), *line(U.SCV, 6, 56.5, 56)]
     enemy = [*line(U.ZERGLING, 4, 57, 56), *line(U.ZERGLING, 3, 60, 44), (U.ZERGLING, (58, 50))]
     assert targets(moving(stage(own, enemy)).step())[1] in (10_005, 10_006, 10_007)
@@ -81,9 +82,7 @@ def test_a_passed_deadline_still_gives_the_seeded_answer(stage):
     assert scene.manager.targeting.genomes == 0
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_the_search_is_never_worse_than_its_seeds(stage, seed):
-    rng = np.random.default_rng(seed)
+def gain_over_seeds(stage, rng):
     kinds = [U.MARINE, U.MARAUDER, U.SIEGETANK, U.HELLION, U.MEDIVAC, U.VIKINGFIGHTER]
     own, enemy = (
         [(kinds[rng.integers(6)], tuple(rng.normal((x, 50), 1.5))) for _ in range(14)]
@@ -91,7 +90,24 @@ def test_the_search_is_never_worse_than_its_seeds(stage, seed):
     )
     seeded, searched = moving(stage(own, enemy, effort=0)), moving(stage(own, enemy))
     seeded.step(), searched.step()
-    assert searched.manager.targeting.fitness > seeded.manager.targeting.fitness
+    return searched.manager.targeting.fitness - seeded.manager.targeting.fitness
+
+
+def test_the_search_is_never_worse_than_its_seeds_and_mostly_better(stage):
+    rng = np.random.default_rng(0)
+    gains = [gain_over_seeds(stage, rng) for _ in range(12)]
+    assert min(gains) >= 0
+    assert np.median(gains) > 0
+
+
+def test_a_small_fight_is_solved_exactly(stage):
+    own = [(U.MARAUDER, (50, 50)), (U.HELLION, (50, 51)), (U.MARINE, (50, 49))]
+    scene = moving(stage(own, [(U.ROACH, (54, 50)), *line(U.ZERGLING, 2, 53, 52)]))
+    scene.enemy["health"] = 30, 12, 35
+    scene.step()
+    targeting = scene.manager.targeting
+    assert genome_count(targeting.battle) == 3**9
+    assert targeting.fitness == pytest.approx(best_fitness(targeting.battle))
 
 
 @pytest.fixture

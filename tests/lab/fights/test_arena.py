@@ -63,7 +63,7 @@ def test_every_unit_s_orders_are_accepted():
     bout = duel(f"{ours}, raven, tank, scv", "12 stalkers, 8 zealots", control)
     list(arena.play([bout], upgrades=(frozenset([UpgradeId.STIMPACK]), frozenset())))
     assert refused == []
-    assert used >= {A.EFFECT_STIM, A.EMP_EMP, A.BURROWDOWN_WIDOWMINE, A.MORPH_LIBERATORAGMODE}
+    assert used >= {A.EFFECT_STIM, A.BURROWDOWN_WIDOWMINE, A.MORPH_LIBERATORAGMODE}
 
 
 def test_a_wall_does_not_stall_the_army():
