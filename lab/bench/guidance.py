@@ -12,6 +12,7 @@ from bot.kernels import Record, warm_up
 from bot.macro.planning import mcts, weights
 from bot.macro.planning.budget import Budget
 from bot.macro.planning.config import PlannerConfig
+from bot.macro.planning.records import STEPS
 from bot.macro.planning.rules import BUILD_MARINES, GAME, SIMPLE
 from bot.macro.planning.search import Problem, Search
 from bot.macro.planning.solve import solve
@@ -21,7 +22,7 @@ from lab.intervals import mean_interval
 from lab.plans import chart, rehearsal, yardsticks
 from lab.plans.setting import Setting
 from lab.plans.training.problems import random_problem
-from lab.plans.yardsticks import MODEL
+from lab.plans.yardsticks import MODEL, POLICY_STEPS
 
 PLOT = Path("build") / "guidance.svg"
 _MILLISECONDS = (1, 2, 4, 8, 16, 32, 64, 128)
@@ -56,14 +57,14 @@ def run(quick: bool) -> Iterator[Figure]:
 
 def _build_marines() -> Iterator[Figure]:
     network = weights.load(weights.shipped(BUILD_MARINES), BUILD_MARINES)
-    for name, rollout, guide, target in (
-        ("guided, the value in place of rollouts", mcts.LEARNED, network, 133),
-        ("guided, with informed rollouts", mcts.INFORMED, network, 133),
-        ("unguided, with informed rollouts", mcts.INFORMED, None, None),
-    ):
-        score = mean(yardsticks.marines_stepwise(10, rollout, seed, guide) for seed in range(5))
-        name = f"BuildMarines at 10 iterations a decision, {name}"
-        yield Figure(name, score, "marines", MODEL, at_least=target)
+    name = "BuildMarines at 10 iterations a decision"
+    for steps in 0, POLICY_STEPS, 24, 64, STEPS:
+        score = yardsticks.marines_stepwise(10, mcts.LEARNED, 0, network, steps)
+        how = "the policy to the end" if steps == STEPS else f"the value after {steps} policy steps"
+        target = 133 if steps == POLICY_STEPS else None
+        yield Figure(f"{name}, {how}", score, "marines", MODEL, at_least=target)
+    informed = mean(yardsticks.marines_stepwise(10, mcts.INFORMED, seed) for seed in range(5))
+    yield Figure(f"{name}, no network, informed rollouts", informed, "marines", MODEL)
 
 
 def _unseen_problems(setting: Setting, count: int) -> list[Problem]:

@@ -11,6 +11,7 @@ from lab.plans.build_order import BuildOrder, Played
 from lab.plans.goals import label
 from lab.plans.order_file import FORMAT_VERSION
 from lab.plans.searching import Found
+from lab.plans.yardsticks import MODEL
 
 
 def document(found: Found, deadline: int | None, played: Played | None) -> dict[str, Any]:
@@ -25,7 +26,7 @@ def document(found: Found, deadline: int | None, played: Played | None) -> dict[
             )
     result = {
         "version": FORMAT_VERSION,
-        "engine": "planner model",
+        "engine": MODEL,
         "rules": found.order.setting.rule_set.name,
         "order": order,
         "gas_orders": gas_orders,

@@ -15,6 +15,7 @@ from lab.plans.build_order import timed
 from lab.plans.setting import Setting
 
 MODEL = "planner model"
+POLICY_STEPS = 8  # of a guided rollout, before the network's value ends it
 
 
 class Yardstick(NamedTuple):
@@ -34,11 +35,17 @@ GOALS = (
 
 
 def marines_stepwise(
-    iterations: int, rollout: int, seed: int, network: Record | None = None
+    iterations: int,
+    rollout: int,
+    seed: int,
+    network: Record | None = None,
+    policy_steps: int = POLICY_STEPS,
 ) -> int:
     """The BuildMarines score with so many iterations of MCTS for each decision."""
     setting = Setting(BUILD_MARINES)
     search = Search(goals.most_by("marines", BUILD_MARINES_LOOPS, setting), seed, network)
-    decided = decide_stepwise(search, Tree(TREE_NODES, rollout=rollout), iterations)
+    decided = decide_stepwise(
+        search, Tree(TREE_NODES, rollout=rollout, policy_steps=policy_steps), iterations
+    )
     order = timed((ACTIONS[item] for item in decided), setting)
     return order.totals(BUILD_MARINES_LOOPS)[U.MARINE]

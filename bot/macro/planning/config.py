@@ -34,14 +34,14 @@ class PlannerConfig:
     losses_per_minute: float = 120.0  # supply that fighting is expected to free at the limit
     opening_effort: float = 3.0  # times the budget, in the first minute
 
-    earliness_per_minute: float = 0.6  # what a unit gains by being a minute earlier
+    earliness_per_minute: float = 0.9  # what a unit gains by being a minute earlier
     by_supply: float = 0.65  # how far a unit's worth goes by its supply rather than by its price
     surplus_worth: float = 0.7  # what a unit beyond its share of the mix keeps
     bank_worth: float = 0.7
-    income_minutes: float = 4.5  # the worth of a mineral a minute after the horizon
+    income_minutes: float = 7.0  # the worth of a mineral a minute after the horizon
     capacity_minutes: float = 1.3  # and of the buildings to spend it
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
-    wanted_per_minute: float = 1.1  # the cost of lacking a wanted item, as a share of its price
+    wanted_per_minute: float = 1.2  # the cost of lacking a wanted item, as a share of its price
     urgent_per_minute: float = 30.0
     threat_per_minute: float = 4.5  # and of lacking army once the enemy can arrive
     promise_per_minute: float = 450.0  # the cost of putting off a structure that is about to start

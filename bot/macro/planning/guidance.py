@@ -2,7 +2,7 @@
 
 import math
 
-from bot.kernels import kernel
+from bot.kernels import Record, helper, kernel
 from bot.kernels.chance import uniform
 from bot.macro.planning.items import NONE
 from bot.macro.planning.network import infer
@@ -17,13 +17,20 @@ def propose(searches: Searches, noise: float) -> None:
     hopeless = -search.best.merit if search.objective.deadline == NEVER else math.inf
     restart(search)
     while not is_over(search) and search.state.loop < hopeless:
-        infer(search)
-        choice, highest = NONE, -math.inf
-        for place in range(legal_items(search)):
-            item = search.order[place]
-            logit = search.outputs[item] - noise * math.log(-math.log(uniform(search.rng)))
-            if logit > highest:
-                choice, highest = item, logit
-        if choice == NONE:
+        if not policy_step(search, noise):
             break
+
+
+@helper
+def policy_step(search: Record, noise: float) -> bool:
+    """Play the policy's choice. False if nothing is legal."""
+    infer(search)
+    choice, highest = NONE, -math.inf
+    for place in range(legal_items(search)):
+        item = search.order[place]
+        logit = search.outputs[item] - noise * math.log(-math.log(uniform(search.rng)))
+        if logit > highest:
+            choice, highest = item, logit
+    if choice != NONE:
         play(search, choice)
+    return choice != NONE

@@ -11,6 +11,7 @@ import numpy as np
 
 from bot.kernels import Array, Record, helper, kernel, record
 from bot.kernels.chance import uniform
+from bot.macro.planning.guidance import policy_step
 from bot.macro.planning.items import ITEMS
 from bot.macro.planning.network import estimated_merit, infer
 from bot.macro.planning.playout import (
@@ -26,7 +27,7 @@ from bot.macro.planning.polish import vary_agenda
 from bot.macro.planning.records import Searches
 from bot.macro.planning.scoring import FAILED, copy_agenda, judge
 
-PLAIN, INFORMED, LEARNED = 0, 1, 2  # rollouts; the last is the network's value alone
+PLAIN, INFORMED, LEARNED = 0, 1, 2  # rollouts; the last ends in the network's value
 EXPLORATION = 1 / math.sqrt(2)
 _VARIED_ROLLOUTS = 0.5
 _PRIOR_WEIGHT, _LARGEST_LOGIT = 4.0, 60.0
@@ -51,6 +52,7 @@ TREE = record(
     offset=np.float64,
     exploration=np.float64,
     rollout=np.int64,
+    policy_steps=np.int64,  # that the network plays before its value is taken
 )
 Nodes = Annotated[np.ndarray, Array(NODE)]
 Trees = Annotated[np.ndarray, Array(TREE)]
@@ -147,6 +149,9 @@ def _expand(search: Record, tree: Record, nodes: Nodes, index: int) -> None:
 def _roll_out(search: Record, tree: Record) -> float:
     """The network has no value for a game that goes on, so there it only guides selection."""
     is_valued = search.guided and not search.objective.goes_on
+    for _ in range(tree.policy_steps if is_valued else 0):
+        if is_over(search) or not policy_step(search, 0.0):
+            break
     if is_valued and not is_over(search):
         infer(search)
         estimate, best = estimated_merit(search), search.best.merit

@@ -12,13 +12,17 @@ from bot.macro.planning.search import Search
 
 class Tree:
     def __init__(
-        self, capacity: int, exploration: float = mcts.EXPLORATION, rollout: int = mcts.INFORMED
+        self,
+        capacity: int,
+        exploration: float = mcts.EXPLORATION,
+        rollout: int = mcts.INFORMED,
+        policy_steps: int = 0,
     ) -> None:
         self.nodes = np.zeros(capacity, mcts.NODE)
         self.headers = np.zeros(1, mcts.TREE)
         self.header = self.headers[0]
         self.header["capacity"], self.header["exploration"] = capacity, exploration
-        self.header["rollout"] = rollout
+        self.header["rollout"], self.header["policy_steps"] = rollout, policy_steps
         self.clear()
 
     def clear(self) -> None:
@@ -47,11 +51,10 @@ class Tree:
         return self._below(node)["action"].tolist()
 
     def favourite(self) -> int | None:
-        """The root's most visited item, and of those the best."""
+        """The root's item with the best mean score."""
         tried = [child for child in self._below(self.header["root"]) if child["visits"]]
-        if not tried:
-            return None
-        return int(max(tried, key=lambda child: (child["visits"], child["total"]))["action"])
+        best = max(tried, key=lambda child: child["total"] / child["visits"], default=None)
+        return None if best is None else int(best["action"])
 
     def mean_score(self) -> float:
         root = self.nodes[self.header["root"]]

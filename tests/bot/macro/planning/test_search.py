@@ -103,9 +103,9 @@ def test_the_network_gives_a_better_first_plan():
     assert guided.makespan_loops < unguided.makespan_loops
 
 
-def test_the_network_plays_build_marines_without_rollouts():
+def test_the_network_plays_build_marines_like_a_grandmaster():
     network = weights.load(weights.shipped(BUILD_MARINES), BUILD_MARINES)
-    assert yardsticks.marines_stepwise(10, mcts.LEARNED, 0, network) > 125
+    assert yardsticks.marines_stepwise(10, mcts.LEARNED, 0, network) >= 133
 
 
 @pytest.mark.parametrize(
