@@ -21,8 +21,8 @@ class CombatConfig:
     genomes_per_choice: int = 60  # keeps a small fight from using all of that
 
     # What the search values.
-    focus: float = 1.5  # how much dearer the life of the enemies that should die first is
-    haste: float = 10.0  # the weight of killing early, without which kills are put off
+    focus: float = 2.0  # how much dearer the life of the enemies that should die first is
+    haste: float = 5.0  # the weight of killing early, without which kills are put off
     self_regard: float = 0.3  # the weight of losses that rest on guessing the enemy's targets
     splash_worth: float = 1.5
     worker_worth: float = 0.3
