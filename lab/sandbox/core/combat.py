@@ -88,6 +88,8 @@ def _choose_target(game: Record, unit: Record, may_move: bool) -> None:
     reach = max(kind.reach + 0.5, LEAST_SCAN_RANGE) + unit.radius
     if unit.inside != NOBODY:
         reach += BUNKER_RANGE + game.units[unit.inside].radius
+    # A unit that cannot get at its target settles for what it can reach, such as the wall.
+    chases = may_move and (unit.stalled == 0 or unit.target == NOBODY)
     best, best_worth = NOBODY, 0.0
     for index in range(find_owned(game, 3 - unit.owner, unit.x, unit.y, reach, 0)):
         other = game.units[game.found[index]]
@@ -102,7 +104,7 @@ def _choose_target(game: Record, unit: Record, may_move: bool) -> None:
         if can_target(game, unit, other):
             if in_range(game, unit, other, plane_against(game, unit, other), 0.0):
                 worth += IN_RANGE_WORTH
-            elif not may_move:
+            elif not chases:
                 continue
             if worth > best_worth:
                 best, best_worth = other.slot, worth
@@ -125,8 +127,7 @@ def acquire(game: Record, unit: Record, may_move: bool) -> bool:
             cease_fire(unit)
             unit.scan_loop = 0
     if game.loop >= unit.scan_loop and not unit.winding:
-        # A unit that cannot get at its target settles for what it can reach, such as the wall.
-        _choose_target(game, unit, may_move and unit.stalled == 0)
+        _choose_target(game, unit, may_move)
         unit.scan_loop = game.loop + (RECONSIDER_LOOPS if unit.engaged else SCAN_LOOPS)
     if unit.provoker != NOBODY:
         provoker = game.units[unit.provoker]

@@ -7,6 +7,7 @@ from lab.sandbox.core.neighbours import find_bodies
 from lab.sandbox.core.space import length, shift
 
 LOOKOUT = 0.35
+LINE_SURVEY = 4.0
 TOLERATED_OVERLAP = 0.03
 STRONGEST_PUSH = 0.15
 YIELDING_OVERLAP = 0.12
@@ -30,11 +31,23 @@ def _obstacle_ahead(game: Record, unit: Record, count: int, dx: float, dy: float
     for index in range(count):
         other = game.units[game.found[index]]
         to_x, to_y = other.x - unit.x, other.y - unit.y
-        if _is_obstacle(unit, other) and to_x * dx + to_y * dy > 1e-6:
+        ahead = to_x * dx + to_y * dy > 1e-6
+        if ahead and _is_obstacle(unit, other) and other.slot != unit.target:
             depth = unit.radius + other.radius - length(to_x - dx, to_y - dy)
             if depth > deepest:
                 worst, deepest = other.slot, depth
     return worst
+
+
+@helper
+def _shorter_way_round(game: Record, unit: Record, first: Record, dx: float, dy: float) -> float:
+    """1 for left and -1 for right: away from the bulk of those who stand in the way."""
+    bulk = (first.x - unit.x) * dy - (first.y - unit.y) * dx
+    for index in range(find_bodies(game, unit, LINE_SURVEY)):
+        other = game.units[game.found[index]]
+        if _is_obstacle(unit, other) and not other.walking:
+            bulk += (other.x - unit.x) * dy - (other.y - unit.y) * dx
+    return 1.0 if bulk > 0.0 else -1.0
 
 
 @helper
@@ -57,7 +70,8 @@ def step_around(game: Record, unit: Record, dx: float, dy: float) -> bool:
         other = game.units[slot]
         to_x, to_y = other.x - unit.x, other.y - unit.y
         if game.loop > unit.side_until:
-            unit.side = 1.0 if to_x * dy - to_y * dx > 0.0 else -1.0
+            unit.side = _shorter_way_round(game, unit, other, dx, dy)
+            count = find_bodies(game, unit, LOOKOUT)
         unit.side_until = game.loop + SIDE_MEMORY_LOOPS
         scale = unit.side * stride / length(to_x, to_y)
         dx, dy = -to_y * scale, to_x * scale
@@ -91,6 +105,9 @@ def _queue_behind(unit: Record, friend: Record, dx: float, dy: float, overlap: f
     The unit vector points away from the friend."""
     ahead = dx * unit.heading_x + dy * unit.heading_y < 0.0
     if ahead and unit.walking and friend.walking and friend.way_left < unit.way_left:
+        in_the_way = (dx * unit.heading_y - dy * unit.heading_x) * unit.side > 0.0
+        if in_the_way and abs(unit.side_until - friend.side_until) <= 1:
+            unit.side = friend.side  # or the two would meet head on, going round opposite ways
         weight = min(overlap / YIELDING_OVERLAP, 1.0)
         unit.queue_x -= dx * weight
         unit.queue_y -= dy * weight

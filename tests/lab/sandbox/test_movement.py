@@ -69,6 +69,24 @@ def test_a_crowd_stops_around_its_goal_without_being_crushed(field):
     assert min(math.dist(*pair) for pair in itertools.combinations(places, 2)) > 0.65
 
 
+def test_attackers_flow_round_their_front_rank(field):
+    armies = {by: field.create_many(U.ROACH, (x, 32), 10, by) for by, x in ((1, 22), (2, 42))}
+    for by, roaches in armies.items():
+        field.debug(by, game_state="god")
+        field.order(roaches, A.ATTACK, (32, 32), by=by)
+    field.step(170)
+    assert sum(field.unit(tag).weapon_cooldown > 0 for tag in armies[1]) >= 8
+
+
+def test_melee_units_attack_the_wall_that_keeps_them_from_their_target(scene, walled):
+    game = scene(walled(2))
+    depot = game.create(U.SUPPLYDEPOT, (32, 31), 2)
+    game.order(game.create(U.MARINE, (34, 31), 2), A.HOLDPOSITION, by=2)
+    game.order(game.create_many(U.ZEALOT, (26, 31), 3), A.ATTACK, (40, 31))
+    game.step(200)
+    assert game.lost(depot) > 150
+
+
 def test_two_crowds_pass_each_other_in_a_narrow_lane(scene, walled):
     game = scene(walled(2))
     trips = [
