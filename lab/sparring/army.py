@@ -71,7 +71,7 @@ class Army:
         self._start_seen |= (
             turn.bot.is_visible(self._intel.enemy_start) and len(self._intel.spawns) == 1
         )
-        self._can_sally = strength(units) * _LOSING > strength(self._intel.intruders)
+        self._can_sally = strength(units) > strength(self._intel.intruders)
         self._launch(turn, line)
         wave = [unit for unit in line if unit.tag in self._wave]
         if self._wave and self._should_turn_back(turn, wave):
@@ -118,7 +118,9 @@ class Army:
 
     def _man_bunkers(self, turn: Turn, line: list[Unit]) -> list[Unit]:
         """Marines sit in the bunkers while a rush is on. Returns the units that stay outside."""
-        manned = self._intel.rush_expected or (bool(self._intel.intruders) and not self._waves)
+        manned = (self._intel.rush_expected and not self._wave) or (
+            bool(self._intel.intruders) and not self._waves
+        )
         for bunker in turn.ready[U.BUNKER]:
             if manned:
                 marines = [unit for unit in turn.free(line) if unit.type_id == U.MARINE]
@@ -147,8 +149,12 @@ class Army:
 
     def _at_home(self, turn: Turn, unit: Unit, front: Point2) -> Goal:
         intruder = self._intruder_for(unit)
-        if intruder and (self._can_sally or within(turn.halls, BASE_REACH, intruder.position)):
-            return Goal(intruder.position)
+        if intruder:
+            at_hall = not intruder.is_structure and within(
+                turn.halls, BASE_REACH, intruder.position
+            )
+            if self._can_sally or at_hall:
+                return Goal(intruder.position)
         far = unit.position.distance_to_point2(front) > _BATTLE_REACH
         if far and turn.loop < self._turned_back + _RETREAT:
             return Goal(front, fleeing=True)
@@ -159,7 +165,8 @@ class Army:
         foes = [
             foe
             for foe in self._intel.intruders
-            if (facts.hits(foe) or not facts.armed) and (foe.can_be_attacked or foe.is_snapshot)
+            # A detector has to go to what the others cannot yet see.
+            if not facts.armed or (facts.hits(foe) and (foe.can_be_attacked or foe.is_snapshot))
         ]
         return nearest(foes, unit.position) if foes else None
 

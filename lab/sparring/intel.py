@@ -17,11 +17,13 @@ BASE_REACH = 10.0  # from a town hall to its farthest resource
 _HALL_CLEARANCE = 4.0  # a path query into a building finds nothing
 _NO_PATH = 1000.0
 _HOME_REACH = 18.0
+_HIDING_ROOM = 5.0  # a structure is an intruder from farther off
 _MAIN_REACH = 30.0
 _MEMORY = loops(120)
 _FRONT = 7.0
 _BEHIND_FORT = 2.5
 _RUSH_SHOWS_BY, _RUSH_ENDS = loops(150), loops(270)
+_NEXT_WAVE, _RUSH_OVER = loops(60), loops(390)  # each attack prolongs the alarm, up to a point
 _LATE_POOL = loops(110)  # a pool after a hatchery finishes later than this
 _RUSH_SIZE = 150  # minerals and gas of army
 _DEPOTS = {U.SUPPLYDEPOT, U.SUPPLYDEPOTLOWERED}
@@ -61,6 +63,7 @@ class Intel:
         self.cloak_seen = False
         self.rush_expected = False
         self._scouted = False
+        self._rush_ends = _RUSH_ENDS
         self.intruders: list[Unit] = []
         self._sightings: dict[int, Sighting] = {}
 
@@ -107,7 +110,11 @@ class Intel:
             unit
             for unit in bot.all_enemy_units
             if (profile(unit.type_id).armed or (unit.is_structure and not unit.is_flying))
-            and any(home.distance_to_point2(unit.position) < _HOME_REACH for home in homes)
+            and any(
+                home.distance_to_point2(unit.position)
+                < _HOME_REACH + _HIDING_ROOM * unit.is_structure
+                for home in homes
+            )
         ]
 
     def front(self, turn: Turn) -> Point2:
@@ -124,7 +131,9 @@ class Intel:
     def _watch_for_rush(self, turn: Turn) -> None:
         """An enemy main with no production has it elsewhere; one with plenty means to use it."""
         bot = turn.bot
-        if turn.loop > _RUSH_ENDS:
+        if any(profile(unit.type_id).soldier for unit in self.intruders):
+            self._rush_ends = min(max(self._rush_ends, turn.loop + _NEXT_WAVE), _RUSH_OVER)
+        if turn.loop > self._rush_ends:
             self.rush_expected = False
         elif turn.loop < _RUSH_SHOWS_BY:
             seen = bot.enemy_structures
@@ -136,11 +145,12 @@ class Intel:
             early_pool = any(pool.is_ready and pool.is_visible for pool in seen(U.SPAWNINGPOOL))
             # A pylon can go with the proxy, but barracks need a depot, and that is built at home.
             could_proxy = bot.enemy_race == Race.Protoss or bool(seen.of_type(_DEPOTS))
+            self.rush_expected &= one_base  # an expansion explains an empty main
             self.rush_expected |= bool(
                 away
                 or (arrived and not plants and one_base and could_proxy)
                 or (one_base and (len(plants) > 1 or (early_pool and turn.loop < _LATE_POOL)))
-                or self.enemy_army > _RUSH_SIZE
+                or (one_base and self.enemy_army > _RUSH_SIZE)
             )
 
     def main_scouted(self, bot: BotAI) -> bool:

@@ -2,7 +2,9 @@
 
 import math
 
+from sc2.data import Race
 from sc2.ids.ability_id import AbilityId as A
+from sc2.position import Point2
 from sc2.unit import Unit
 
 from bot.rules.clock import loops
@@ -11,13 +13,17 @@ from lab.sparring.intel import BASE_REACH, Intel
 from lab.sparring.profiles import condition, profile, strength
 from lab.sparring.turn import Turn, nearest, within
 
-_SCOUT_FROM = loops(45)
+_SCOUT_FROM = loops(36)
 _SEARCH_FROM = loops(15)  # an all-in on a map with several spawns cannot wait that long
 _OUTNUMBER = 1.4
 _WORKERS_A_STRUCTURE = 4
 _TOO_HURT = 0.3
 _FLEE_REACH = 7.0
 _GUARD_REACH = 15.0
+_MAIN_REACH = 23.0
+_CANNON_COVER = 9.0
+_PATROL_FROM, _PATROL_UNTIL = loops(62), loops(100)  # when a cannon rush's first pylon goes up
+_PATROL_RADIUS, _PATROL_LAP = 12.0, loops(22)
 
 
 class Scout:
@@ -31,11 +37,7 @@ class Scout:
         if self._done or turn.loop < self._leaves:
             return
         bot, goal = turn.bot, self._intel.enemy_start
-        if self._tag is None:
-            miners = [
-                w for w in turn.free(bot.workers) if w.is_gathering and not w.is_carrying_resource
-            ]
-            self._tag = nearest(miners, goal).tag if miners else None
+        self._tag = self._tag or _spare_miner(turn, goal)
         scout = bot.workers.find_by_tag(self._tag) if self._tag else None
         if scout and self._intel.main_scouted(bot):
             turn.order(scout, A.STOP)
@@ -44,22 +46,51 @@ class Scout:
             turn.send(scout, A.MOVE, goal)
 
 
+class Patrol:
+    """Against Protoss, one worker walks round the main to look for pylons."""
+
+    def __init__(self) -> None:
+        self._tag: int | None = None
+
+    def manage(self, turn: Turn, intel: Intel) -> None:
+        bot = turn.bot
+        if bot.enemy_race != Race.Protoss or not _PATROL_FROM < turn.loop < _PATROL_UNTIL:
+            return
+        if any(foe.is_structure for foe in intel.intruders):
+            return
+        angle = math.tau * turn.loop / _PATROL_LAP
+        goal = bot.start_location + Point2((math.cos(angle), math.sin(angle))) * _PATROL_RADIUS
+        self._tag = self._tag or _spare_miner(turn, goal)
+        if walker := bot.workers.find_by_tag(self._tag or 0):
+            turn.send(walker, A.MOVE, goal)
+
+
+def _spare_miner(turn: Turn, near: Point2) -> int | None:
+    miners = [
+        w for w in turn.free(turn.bot.workers) if w.is_gathering and not w.is_carrying_resource
+    ]
+    return nearest(miners, near).tag if miners else None
+
+
 def defend(turn: Turn, intel: Intel) -> None:
     """Workers fight what they can beat and run from the rest. Mining takes them back after."""
     for hall in turn.halls:
         foes = [
             foe
             for foe in intel.intruders
-            if foe.distance_to(hall) < (_GUARD_REACH if foe.is_structure else BASE_REACH)
+            if foe.distance_to(hall) < (_MAIN_REACH if foe.is_structure else BASE_REACH)
         ]
         if not foes:
             continue
         workers = [
             worker
-            for worker in within(turn.free(turn.bot.workers), _GUARD_REACH + 2, hall.position)
+            for worker in within(turn.free(turn.bot.workers), _MAIN_REACH, hall.position)
             if not worker.is_constructing_scv
         ]
-        targets = [foe for foe in foes if _can_be_mobbed(foe)]
+        guns = [f for f in foes if f.is_structure and f.is_ready and profile(f.type_id).armed]
+        targets = [
+            f for f in foes if _can_be_mobbed(f) and not within(guns, _CANNON_COVER, f.position)
+        ]
         missing = strength(targets) * _OUTNUMBER - strength(
             within(turn.army, _GUARD_REACH, hall.position)
         )

@@ -13,6 +13,7 @@ GAS_CREW = 3
 _UNEMPLOYED = (0, A.ATTACK_ATTACK.value)
 _BALANCE_EVERY = loops(2)
 _GAS_GLUT = 250  # more gas than minerals in the bank, by this much, empties the gas buildings
+_GAS_IN_A_RUSH = 100  # what holds a rush costs minerals
 _GAS_SHARE = 0.3  # of all workers, at most
 
 
@@ -21,8 +22,10 @@ class Mining:
         self._next_balance = 0
         self._glut = False
 
-    def gas_workers(self, turn: Turn) -> int:
+    def gas_workers(self, turn: Turn, rushed: bool) -> int:
         bot = turn.bot
+        if rushed and bot.vespene >= _GAS_IN_A_RUSH:
+            return 0
         self._glut = bot.vespene - bot.minerals > (_GAS_GLUT / 2 if self._glut else _GAS_GLUT)
         return 0 if self._glut else round(bot.supply_workers * _GAS_SHARE)
 

@@ -53,6 +53,7 @@ class SparringBot(BotAI):
         self._spending = Spending(plan, skill, intel, self._production, sites)
         self._army = Army(plan, skill, intel, rng)
         self._scout = militia.Scout(intel, skill.adapts and not plan.all_in, hurried=plan.all_in)
+        self._patrol = militia.Patrol()
         self._upkeep = Upkeep(intel, rng)
         self._mining = Mining()
         self._spells = Spells()
@@ -72,9 +73,12 @@ class SparringBot(BotAI):
 
     async def _run_economy(self, turn: Turn) -> None:
         self._scout.manage(turn)
+        if self.skill.adapts and not self.plan.all_in:
+            self._patrol.manage(turn, self.intel)
         await self._production.begin(turn)
         militia.defend(turn, self.intel)
         self._spending.spend(turn)
         self._sites.keep_cannon_builder(turn)
         self._upkeep.manage(turn)
-        self._mining.manage(turn, self._mining.gas_workers(turn))
+        rushed = self.intel.rush_expected and not self.plan.all_in
+        self._mining.manage(turn, self._mining.gas_workers(turn, rushed))

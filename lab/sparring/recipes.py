@@ -43,7 +43,7 @@ class Basics:
     detector: U
     anti_air: U
     turret: U  # detects, and shoots air
-    guard: U  # the first fighting unit to be had
+    guard: U  # what holds a rush
     fort: U
 
 
@@ -78,7 +78,7 @@ BASICS = {
         detector=U.OVERSEER,
         anti_air=U.HYDRALISK,
         turret=U.SPORECRAWLER,
-        guard=U.ZERGLING,
+        guard=U.QUEEN,
         fort=U.SPINECRAWLER,
     ),
 }

@@ -28,7 +28,7 @@ _FEW_UNITS = 6
 _TECH_GAS = 100
 _OUTNUMBERED = 1.2
 _NOTABLE_ARMY = 150  # minerals and gas
-_RUSH_ARMY = 500
+_RUSH_STARTS, _RUSH_GROWTH = 45, 5.5  # seconds, and the army value that it adds in each
 _AIR_ANSWER = 1.2  # anti-air value for each unit of enemy air value
 
 
@@ -110,7 +110,8 @@ class Spending:
     def _in_danger(self, turn: Turn) -> bool:
         ours = strength(turn.army)
         seen = self._intel.enemy_army / _OUTNUMBERED if self._skill.adapts else 0
-        seen = max(seen, _RUSH_ARMY * (self._skill.adapts and self._intel.rush_expected))
+        if self._skill.adapts and self._intel.rush_expected:
+            seen = max(seen, (turn.bot.time - _RUSH_STARTS) * _RUSH_GROWTH)
         return max(strength(self._intel.intruders), seen) > max(ours, _NOTABLE_ARMY)
 
     def _can_wait(self, turn: Turn, item: Item) -> bool:
@@ -123,9 +124,8 @@ class Spending:
         basics, intel = turn.basics, self._intel
         if intel.rush_expected:
             self._keep(turn, basics.guard, _FEW_UNITS)
-            self._keep(turn, basics.fort, 1)
-            if RECIPES[basics.guard].maker != U.LARVA:
-                self._keep(turn, RECIPES[basics.guard].maker, 2)
+            self._keep(turn, basics.fort, 1 + (len(turn.army) >= _FEW_UNITS))
+            self._keep(turn, RECIPES[basics.guard].maker, 2)
         if intel.cloak_seen or intel.enemy_air > 2 * _NOTABLE_ARMY:
             self._keep(turn, basics.turret, len(turn.halls))
         if intel.cloak_seen:
