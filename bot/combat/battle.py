@@ -85,7 +85,8 @@ def assemble(battle: Battle, scene: Scene, fight: int) -> None:
                 unit = units[row]
                 fighter = enlist(roster, scene.rules, unit, row, side, False)
                 fighter.hidden = side == THEIRS and not unit.targetable
-                fighter.options = 0
+                fighter.fogged = fighter.hidden and not unit.undetected
+                fighter.options = fighter.neighbours = 0
     tabulate(roster, scene.rules)
     for index in range(size.ours):
         _count_committed_shots(battle, scene, roster.fighters[index])

@@ -37,7 +37,7 @@ def splash(blows: Blows, shooter: Record, target: Record, other: Record, now: fl
     blow = blows[shooter.profile, target.profile]
     if other.flying != target.flying or (other.side == shooter.side and not blow.friendly_fire):
         return 0.0
-    share = _share(blow, shooter, target, other)
+    share = share_of(blow, shooter, target, other)
     if share > 0.0:
         wound(other, share * damage_to(blows[shooter.profile, other.profile], other), now)
     return 1.0 if blow.splash_shape == _BOUNCE else share * ground_under(other)
@@ -66,7 +66,7 @@ def ground_under(fighter: Record) -> float:
 
 
 @helper
-def _share(blow: Record, shooter: Record, target: Record, other: Record) -> float:
+def share_of(blow: Record, shooter: Record, target: Record, other: Record) -> float:
     shape = blow.splash_shape
     if shape == _TARGET:
         return splash_share(blow, apart(target, other) - other.radius)

@@ -1,7 +1,7 @@
 """Simple targeting rules, played through the window to make the first generation."""
 
 from bot.combat.battle import Battle
-from bot.combat.blows import damage_to
+from bot.combat.blows import damage_to, share_of
 from bot.combat.roster import DEAD, NEVER, NOBODY, apart_squared
 from bot.combat.window import rewind, strike
 from bot.kernels import helper
@@ -50,6 +50,7 @@ def choose(battle: Battle, index: int, rule: int) -> int:
             damage = damage_to(roster.blows[shooter.profile, target.profile], target)
             overkill = max(damage - target.life, 0.0) / damage
             merit = target.menace * min(damage / target.life, 1.0 - _OVERKILL_COST * overkill)
+            merit += _splash_merit(battle, index, option)
         elif rule == MOST_DANGEROUS:
             merit = roster.profiles[target.profile].threat / target.life
         elif rule == BEST_PRICE:
@@ -60,6 +61,21 @@ def choose(battle: Battle, index: int, rule: int) -> int:
         if merit > most and place_in_queue(battle, index, option) == NOBODY:
             best, most = option, merit
     return best
+
+
+@helper
+def _splash_merit(battle: Battle, index: int, aim: int) -> float:
+    """A shell that can hit friends is too grave to leave to a big fight's few children."""
+    fighters, blows, merit = battle.roster.fighters, battle.roster.blows, 0.0
+    shooter, target = fighters[index], fighters[aim]
+    blow = blows[shooter.profile, target.profile]
+    for place in range(target.neighbours if blow.friendly_fire and blow.splash_shape else 0):
+        other = fighters[battle.neighbours[aim, place]]
+        if other.life > DEAD:
+            damage = damage_to(blows[shooter.profile, other.profile], other)
+            harm = share_of(blow, shooter, target, other) * damage
+            merit += other.menace * min(harm / other.life, 1.0)
+    return merit
 
 
 @helper

@@ -66,9 +66,8 @@ def _aim(battle: Battle, mind: Record, index: int) -> None:
     if aim == NOBODY:
         aim = choose(battle, index, BEST_RETURN)
     target = fighters[aim]
-    wound(
-        target, damage_to(battle.roster.blows[fighters[index].profile, target.profile], target), 0.0
-    )
+    blow = battle.roster.blows[fighters[index].profile, target.profile]
+    wound(target, damage_to(blow, target), 0.0)
     mind.action, mind.target = SHOOT, target.tag
 
 
@@ -100,7 +99,7 @@ def _is_shy(scene: Scene, fighter: Record, senses: Senses) -> bool:
         return scene.loop - mind.hurt_at < _STILL_HUNTED
     if mind.stance == SCOUT:
         return fighter.life < fighter.full / 2 or fighter.options > 0
-    return senses.prey == NOBODY
+    return senses.prey == NOBODY and senses.chasers > 0.0
 
 
 @helper

@@ -62,6 +62,7 @@ FIGHTER = record(
     patients=np.int64,
     neighbours=np.int64,
     exposed=np.bool_,  # an enemy can reach it within the window
+    fogged=np.bool_,  # hidden only until we come closer
     firing=np.bool_,  # its next shot can no longer be redirected
 )
 # Units of one side that are alike in every figure that a blow depends on.
@@ -149,8 +150,8 @@ def _profile_of(roster: Roster, rules: Rulebook, unit: Record, side: int, haste:
         slots = 0
     elif unit.type == _BUNKER and side == OURS and unit.seen > 0:
         slots = min(unit.cargo, _BUNKER_SLOTS)
-    key = ((unit.type * 2 + side) * 2 + unit.flying) * 8 + slots
-    key = ((key * 8 + unit.attack_level) * 8 + unit.armor_level) * 8 + unit.shield_level
+    key = ((int(unit.type) * 2 + side) * 2 + unit.flying) * 8 + slots
+    key = key * 512 + int((unit.attack_level * 8 + unit.armor_level) * 8 + unit.shield_level)
     key = key * 64 + int(haste * 16)
     index = 0
     while index < size.profiles and roster.profiles[index].key != key:

@@ -55,7 +55,8 @@ def sense(battle: Battle, fighter: Record) -> Senses:
             away_x += rate * (fighter.x - foe.x) / distance
             away_y += rate * (fighter.y - foe.y) / distance
             outrun = outrun or foe.speed > fighter.speed
-            if not answerable or given.reach > taken.reach + _OUTRANGED_BY:
+            untouchable = given.body == 0.0 or (foe.hidden and not foe.fogged)
+            if untouchable or (answerable and given.reach > taken.reach + _OUTRANGED_BY):
                 chasers += rate
             else:
                 shooters += rate

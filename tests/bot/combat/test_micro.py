@@ -70,6 +70,21 @@ def test_a_unit_kites_what_it_outranges_while_it_reloads(stage, ours, theirs):
     assert order.target[0] < 49
 
 
+@pytest.mark.parametrize(
+    ("enemy", "cloaked", "ability"), [(U.BUNKER, False, A.ATTACK), (U.DARKTEMPLAR, True, A.MOVE)]
+)
+def test_an_attack_walks_up_to_what_is_in_fog_but_runs_from_cloak(stage, enemy, cloaked, ability):
+    scene = stage([(U.MARINE, HERE)], [(enemy, (54, 50))])
+    scene.enemy["targetable"], scene.enemy["undetected"] = False, cloaked
+    assert scene.order().ability == ability
+
+
+def test_ranged_armies_fan_out_before_they_meet(stage):
+    scene = stage(crowd(U.MARINE, 20, 44), crowd(U.MARINE, 20, 56))
+    steps = {order.tag: order.target[1] for order in scene.step()}
+    assert np.std(list(steps.values())) > scene.own["y"].std() + 0.5
+
+
 def test_kiting_turns_at_a_cliff(stage):
     scene = stage([(U.MARINE, (50.5, 50))], [(U.ZEALOT, (53, 50))])
     ground = np.ones((96, 96), bool)
