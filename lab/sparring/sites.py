@@ -11,6 +11,7 @@ from sc2.units import Units
 from bot.rules.clock import loops
 from lab.sparring.intel import BASE_REACH, Intel
 from lab.sparring.placement import Placement, Plot
+from lab.sparring.profiles import profile
 from lab.sparring.turn import Turn, nearest, within
 
 _BASE_AREA = 24.0
@@ -40,11 +41,13 @@ class Sites:
             return self._expansion(turn, claimed)
         if kind == turn.basics.gas:
             return self._geyser(turn, claimed)
+        soldiers = [unit for unit in self._intel.intruders if profile(unit.type_id).soldier]
         for near, reach in self._areas(turn, kind, planned):
-            if spot := self._placement.find(kind, near, reach, planned):
+            spot = self._placement.find(kind, near, reach, planned)
+            if spot and not within(soldiers, BASE_REACH, spot):
                 return spot
         pylons_up = turn.total[U.PYLON] == len(turn.ready[U.PYLON])
-        if turn.bot.race == Race.Protoss and kind != U.PYLON and pylons_up:
+        if turn.bot.race == Race.Protoss and kind != U.PYLON and pylons_up and not soldiers:
             self.unpowered = kind
         return None
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from sc2.data import AIBuild, Difficulty, Race
 from sc2.ids.unit_typeid import UnitTypeId as U
@@ -67,3 +69,10 @@ def test_each_level_allows_a_larger_army_than_the_last():
     levels = sorted(Difficulty, key=lambda level: level.value)[:6]
     limits = [sparring.create("zerg-power", level).ai.skill.army_limit(30_000) for level in levels]
     assert limits == sorted(set(limits))
+
+
+def test_the_manual_lists_every_build_and_its_example_loads(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "opponents.md").read_text()
+    assert all(f"`{name}` | {sparring.load(name).about}" in manual for name in sparring.names())
+    (tmp_path / "example.toml").write_text(manual.split("```toml")[1].split("```")[0])
+    assert sparring.load(str(tmp_path / "example.toml")).workers == 32
