@@ -3,8 +3,10 @@
 import enum
 import hashlib
 import inspect
+import os
 import typing
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -34,7 +36,11 @@ def signature(function: Callable[..., Any]) -> Any:
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     dispatcher: Any = numba.njit(**_OPTIONS)(function)
-    dispatcher._cache = _Cache(function)
+    with suppress(OSError):  # with a read-only home, every start compiles
+        cache = _Cache(function)
+        if not os.access(cache_folder(), os.W_OK) and not is_cached(function):
+            cache._impl.locator.ensure_cache_path()
+        dispatcher._cache = cache
     dispatcher.compile(signature(function))
     dispatcher.disable_compile()
     return dispatcher

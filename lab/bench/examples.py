@@ -70,10 +70,15 @@ class _Witness(BotAI):
         self.most |= Counter(kind for unit in finished for kind in counts_as(unit.type_id))
 
 
-def run(quick: bool) -> Iterator[Figure]:
+def examples_folder() -> Path:
     folder = Path(os.environ.get(CHECKOUT, "")).expanduser().absolute() / "examples"
     if not (folder / "worker_rush.py").is_file():
         raise Skipped(f"{CHECKOUT} does not name a checkout of BurnySc2/python-sc2")
+    return folder
+
+
+def run(quick: bool) -> Iterator[Figure]:
+    folder = examples_folder()
     for example in EXAMPLES[: _QUICK_EXAMPLES if quick else None]:
         yield _try(example, folder)
 

@@ -19,9 +19,7 @@ _MINUTES, _TIMEOUT_SECONDS = 30.0, 1200.0
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    names = sparring.names()
-    builds = names[:: len(names) // 2 if quick else 1]
-    specs = [GameSpec(opponent=name, difficulty="VeryHard") for name in builds]
+    specs = [GameSpec(opponent=name, difficulty="VeryHard") for name in sparring.names()]
     results = play(specs, rounds=1 if quick else 4)
     yield wins("wins over all sparring builds at VeryHard", results, at_least=95)
     by_build = defaultdict(list)

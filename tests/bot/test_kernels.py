@@ -53,3 +53,8 @@ def test_compiled_and_plain_kernels_agree_even_after_a_helper_is_edited(roll_wit
 def test_a_field_that_plain_python_would_misread_is_refused():
     with pytest.raises(ValueError, match="size"):
         record(size=np.int64)
+
+
+def test_kernels_run_where_no_cache_can_be_written(roll_with_factor, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "sample_entry.py"))
+    assert roll_with_factor(2)(chance.generator(5)) % 2 == 0
