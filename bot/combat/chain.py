@@ -40,7 +40,7 @@ _INSIDE_RANGE = 0.2
 _LONG_STEP = 0.7  # one that could jump a cell
 # Fitted to sandbox fights.
 _CELL_ROOM = 0.6
-_SIDESTEP = 0.45  # the share of its speed at which a blocked unit gets round
+_SIDESTEP = 0.8  # the share of its speed at which a blocked unit gets round
 _MELEE_REGROUP = 4.0  # loops lost after each kill
 _SPLASH_FILL = 0.35  # walkers here may overlap, so splash is held to what a real crowd would offer
 

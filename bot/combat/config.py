@@ -17,7 +17,7 @@ class CombatConfig:
     tick: int = 2
     population: int = 12
     crossover: float = 0.25
-    effort: int = 40_000  # shots simulated in a step, shared between the fights
+    effort: int = 60_000  # shots simulated in a step, shared between the fights
     genomes_per_choice: int = 60  # keeps a small fight from using all of that
 
     # What the search values.

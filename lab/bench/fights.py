@@ -13,7 +13,7 @@ from lab.fights.armies import Army, random_army
 from lab.fights.bouts import pitched
 from lab.fights.controllers import PLAIN_MOVEMENT, managed, scripted
 
-SEED = 52_000
+SEED = 53_000
 _SIZES = (5, 10, 20, 40, 80)
 _Armies = Callable[[np.random.Generator, int], tuple[Army, Army]]
 
