@@ -83,7 +83,6 @@ def _proofs() -> Iterator[Figure]:
 
 
 def _build_marines(seeds: range) -> Iterator[Figure]:
-    rate = f"a third worker adds {BUILD_MARINES.far_rate:.0f} a minute"
     for iterations, paper in _PAPER.items():
         score = mean(yardsticks.marines_stepwise(iterations, mcts.PLAIN, seed) for seed in seeds)
         name = f"BuildMarines, plain MCTS, {iterations} iterations a decision"
@@ -95,6 +94,7 @@ def _build_marines(seeds: range) -> Iterator[Figure]:
         order = _find(problem, setting, _REPEATABLE).order
         planned = order.totals(BUILD_MARINES_LOOPS)[U.MARINE]
         name = "BuildMarines, full planner" + ", speed mining" * speed_mining
+        rate = f"a third worker adds {setting.mining.far_rate:.0f} a minute"
         yield Figure(name, planned, "marines", MODEL, at_least=139, note=rate)
         played = verify.play(order, BUILD_MARINES_LOOPS).army.get(U.MARINE.name, 0)
         yield Figure(f"{name}, played", played, "marines", at_least=0.97 * planned)

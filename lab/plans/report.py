@@ -78,7 +78,7 @@ def _table(order: BuildOrder, played: Sequence[int | None] | None = None) -> Ite
 
 
 def summary(found: Found, deadline: int | None) -> Iterator[str]:
-    order, rule_set = found.order, found.order.setting.rule_set
+    order, rule_set = found.order, found.order.setting.mining
     under = f"in the planner's model, under {rule_set.name} rules"
     if deadline is None:
         yield f"Done at {duration(order.makespan_loops)} {under}."

@@ -1,6 +1,6 @@
 """The rules and the starting state that a plan is made for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from bot.kernels import Record
@@ -15,10 +15,14 @@ class Setting:
     workers: int = START_WORKERS
     speed_mining: bool = False
 
+    @property
+    def mining(self) -> RuleSet:
+        """The rule set with the rates that apply."""
+        return self.rule_set.mining_at(SPEED_MINING_RATE) if self.speed_mining else self.rule_set
+
     @cached_property
     def rules(self) -> Record:
-        rate = SPEED_MINING_RATE if self.speed_mining else self.rule_set.near_rate
-        return compile_rules(replace(self.rule_set, near_rate=rate), standard())
+        return compile_rules(self.mining, standard())
 
     def root(self) -> Record:
         return opening(self.rule_set, self.workers).state(self.rules)

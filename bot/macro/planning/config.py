@@ -29,7 +29,8 @@ class PlannerConfig:
     tree_share: float = 0.1  # of the budget; the rest polishes
     guided: bool = False  # whether the learned policy guides the tree
     mining_rate: float = SPEED_MINING_RATE  # minerals a minute for a worker, up to two on a patch
-    supply_margin_seconds: float = 8.0
+    supply_margin_seconds: float = 7.0
+    spare_supply: int = 2
 
     losses_per_minute: float = 120.0  # supply that fighting is expected to free at the limit
     opening_effort: float = 3.0  # times the budget, in the first minute

@@ -50,6 +50,7 @@ def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Recor
     objective["worth"] += config.by_supply * (by_supply - objective["worth"])
     objective["gas_order_cost"] = config.gas_order_cost
     objective["goes_on"] = True
+    objective["supply_spare"] = config.spare_supply
     objective["supply_lead"] += loops(config.supply_margin_seconds)
     objective["earliness"] = config.earliness_per_minute / LOOPS_PER_MINUTE
     objective["surplus_worth"], objective["bank_worth"] = config.surplus_worth, config.bank_worth

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.kernels import MODE
 from bot.macro.plan import PlannedItem
@@ -24,7 +23,7 @@ from bot.world.world import World
 
 class Planner:
     def __init__(self, catalogue: Catalogue, config: PlannerConfig, seed: int) -> None:
-        rule_set = replace(GAME, near_rate=config.mining_rate)
+        rule_set = GAME.mining_at(config.mining_rate)
         self._config, self._rules = config, compile_rules(rule_set, catalogue)
         self._reader = Reader(rule_set, self._rules)
         self._replanner = Replanner(self._rules, config, seed)

@@ -196,13 +196,14 @@ def _fits_mix(search: Record, item: int) -> bool:
 def _supply_runs_out(search: Record, loop: int) -> bool:
     """Whether production would stall if no depot were started before the item at `loop`."""
     state, objective = search.state, search.objective
-    if state.supply_planned >= objective.most_supply:
+    if state.supply_planned >= objective.most_supply or state.count[SCV] == 0:
         return False
     end = loop + objective.supply_lead
     if end >= objective.deadline and not objective.goes_on:
         return False
     money = state.minerals + state.mineral_rate * (end - state.loop)
-    if money < _MINERALS_PER_SUPPLY * (state.stocks[SUPPLY] - state.supply_used):
+    used = state.supply_used + objective.supply_spare
+    if money < _MINERALS_PER_SUPPLY * (state.stocks[SUPPLY] - used):
         return False
     demand = 0.0
     for index in range(objective.busy_pool_count):
@@ -212,5 +213,5 @@ def _supply_runs_out(search: Record, loop: int) -> bool:
                 break
             starts = 1 + int((end - max(free, state.loop)) * objective.pool_pace[pool])
             demand += starts * objective.pool_supply[pool]
-    supply = state.supply_used + int(min(demand, money / _MINERALS_PER_SUPPLY))
+    supply = used + int(min(demand, money / _MINERALS_PER_SUPPLY))
     return supply_loop(state, min(supply, objective.most_supply)) > end + _SUPPLY_PATIENCE

@@ -75,6 +75,7 @@ OBJECTIVE = record(
     spend_share=(_FLOAT, (ITEMS,)),  # the most of the income that should go on it
     pool_spend=(_FLOAT, (POOLS,)),  # minerals plus gas a loop
     most_supply=_INT,  # that the plan can use
+    supply_spare=_INT,
     supply_lead=_INT,  # how long before it is needed a depot is started
     earliness=_FLOAT,  # the share by which a unit is worth more for each loop that it is earlier
     surplus_worth=_FLOAT,  # the share of its worth that a unit beyond its share of the mix keeps

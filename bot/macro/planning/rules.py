@@ -48,6 +48,11 @@ class RuleSet:
     depletes: bool = False
     counts_geysers: bool = True  # otherwise a refinery can be built anywhere, and may stand idle
 
+    def mining_at(self, near_rate: float) -> "RuleSet":
+        """Faster workers leave less for a third: a patch is mined by one at a time."""
+        far_rate = max(self.far_rate + 2 * (self.near_rate - near_rate), 0.0)
+        return replace(self, near_rate=near_rate, far_rate=far_rate)
+
 
 GAME = RuleSet(
     "game",
