@@ -20,6 +20,7 @@ from bot.world.units import position, towards
 _REVIEW_EVERY = 8  # loops
 _RAID = Resolve(enter=1.0, leave=0.0, enter_delay=45, leave_delay=112)
 _WARY_FOR = 45  # loops after the enemy's army has gone
+_ALARMED_FOR = 112  # loops after the lookout is lost
 _ESCORT_SHARE = 0.15  # of a squad's hit points: with less in tanks at work, it does not wait
 _BEHIND_THE_TANKS = 1.0  # cells: where it waits while they shell static defence
 _BEFORE_THE_TANKS = 2.5  # cells: where a march halts while its lookout gets ahead
@@ -29,7 +30,8 @@ class Battery:
     def __init__(self, config: TankConfig, ground: Ground, scanner: Scanner) -> None:
         self._config = config
         self._posts, self._lookout = Posts(config, ground), Lookout(config)
-        self._vision = Vision(config, scanner)
+        self._vision, self._scanner = Vision(config, scanner), scanner
+        self._alarmed_until = 0
         self._wary = self._raided = Commitment()
         self._review_due = 0
 
@@ -51,9 +53,15 @@ class Battery:
                 tank.post = None
 
     def covering(self, world: World, squad: Squad, tanks: list[Tank]) -> set[int]:
-        """The tags that must stay sieged for now, so that half are set while the others move."""
-        near = [tank for tank in tanks if tank.around.foe >= 0]
-        needed = _rearguard_needed(near) if squad.stance is Stance.RETREAT else self._wary.on
+        """The tags that must stay sieged for now, until it is known what lies ahead, or so that
+        half are set while the others move."""
+        looking = self._lookout.getting_ahead and any(tank.mind.fought for tank in tanks)
+        if squad.stance is Stance.ATTACK and (looking or world.loop < self._alarmed_until):
+            return {tank.tag for tank in tanks}
+        duelling = [tank for tank in tanks if _faces_long_guns(world, tank.around)]
+        near = [tank for tank in tanks if tank.around.foe >= 0 or tank in duelling]
+        threatened = self._wary.on or duelling or any(tank.opposed for tank in near)
+        needed = _rearguard_needed(near) if squad.stance is Stance.RETREAT else threatened
         if not needed or all(t.last_useful < world.loop - self._config.patience for t in near):
             return set()
         # Those furthest from where the squad is going move first.
@@ -65,13 +73,16 @@ class Battery:
         """Orders for a spotter, a scan or a lookout."""
         orders = self._vision.orders(world, squad, tanks)
         lookout = self._lookout.order(world, squad, tanks)
+        if lost_at := self._lookout.lost_at:
+            self._alarmed_until = world.loop + _ALARMED_FOR
+            orders += self._scanner.scan(world, tanks[0].at, lost_at)
         return orders or ([lookout] if lookout else [])
 
     def escort(self, world: World, squad: Squad, tanks: list[Tank]) -> Squad | None:
         """The squad as the rest of it should act, if it has to wait by its tanks."""
         if squad.stance is not Stance.ATTACK:
             return None
-        if self._lookout.getting_ahead:
+        if self._lookout.getting_ahead or (world.loop < self._alarmed_until and not self._wary.on):
             front = min(tanks, key=lambda tank: math.dist(tank.at, squad.facing))
             line = towards(front.at, squad.destination, _BEFORE_THE_TANKS)
             return _waiting(world, squad, line, squad.facing)
@@ -89,7 +100,7 @@ class Battery:
 
     def _setback(self, world: World, around: Surroundings) -> float:
         """How far behind the foremost tank the rest of the squad waits."""
-        if around.fort >= 0 and not _is_outranged(world, around.fort):
+        if _faces_long_guns(world, around):
             return self._config.shelter
         return (
             _BEHIND_THE_TANKS if around.fort_gap < around.foe_gap else self._config.escort_setback
@@ -135,6 +146,10 @@ def _rearguard_needed(near: list[Tank]) -> bool:
 def _is_outranged(world: World, row: int) -> bool:
     ranges = world.catalogue.weapons["range"][:, GROUND]
     return bool(ranges[world.known["type"][row]] < ranges[SIEGED])
+
+
+def _faces_long_guns(world: World, around: Surroundings) -> bool:
+    return around.fort >= 0 and not _is_outranged(world, around.fort)
 
 
 def _waiting(world: World, squad: Squad, line: Point, facing: Point) -> Squad:

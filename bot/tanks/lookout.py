@@ -27,10 +27,14 @@ class Lookout:
         self._tag = self._vacant_until = 0
         self._waited_from = -_WAITS_APART
         self._halt: Point | None = None
+        self._at: Point = (0.0, 0.0)
+        self.lost_at: Point | None = None  # in this step, to something that we did not see
         self.getting_ahead = False  # it is no faster than the march, which has to wait for it
 
     def order(self, world: World, squad: Squad, tanks: list[Tank]) -> Order | None:
-        self.getting_ahead = False
+        self.getting_ahead, self.lost_at = False, None
+        if self._tag and self._tag not in world.row_of and all(t.around.foe < 0 for t in tanks):
+            self.lost_at = self._at
         row = self._row(world, squad) if self._is_wanted(squad, tanks) else None
         if row is None:
             self._tag, self._halt = 0, None
@@ -38,6 +42,7 @@ class Lookout:
                 self._waited_from = -_WAITS_APART
             return None
         at, marching = position(world.own, row), squad.stance is Stance.ATTACK
+        self._at = at
         lead = min(math.dist(at, tank.place) for tank in tanks)
         wanted = self._lead(squad)
         ahead = math.dist(at, squad.facing) < math.dist(tanks[0].at, squad.facing)

@@ -45,6 +45,7 @@ class Surroundings(NamedTuple):
     army_rate: float  # their damage a loop
     escort_rate: float  # of which from units other than tanks
     crowd: float  # how many units make up `life`
+    first_in: float  # loops until the first of them is in range
     near_life: float  # of the enemy's army within the lookout
     raid_life: float  # of those attacking our buildings or workers
     inside_life: float  # of attackers inside the minimum range
@@ -111,8 +112,11 @@ def _survey(
             if gun.attacks > 0 and enemy.build_progress >= 1.0:
                 _note_threat(around, row, enemy, facts, weapons, gap, attacking)
             if _is_fighter(enemy) and not enemy.undetected:
-                _note_fighter(around, tank, enemy, facts, weapons, gap, age, foresight, attacking)
+                _note_fighter(around, tank, enemy, facts, weapons, gap, age, attacking)
     for index in range(len(rows)):
+        # An army is due when its vanguard is, however far behind the rest may be.
+        if found[index].first_in > foresight:
+            found[index].life = 0.0
         _add_friends(found[index], own[rows[index]], own, weapons)
         _conclude(found[index])
 
@@ -199,7 +203,6 @@ def _note_fighter(
     weapons: Weapons,
     gap: float,
     age: int,
-    foresight: int,
     attacking: int,
 ) -> None:
     """Add a unit to the fight. Means are summed here, weighted by life, and divided at the end."""
@@ -211,7 +214,7 @@ def _note_fighter(
         # One that has gone into the fog is taken to have kept coming, until it is overdue.
         gap -= closing * age
         in_range_in = max(gap - cannon.range, 0.0) / closing
-        if in_range_in > foresight or (age > 0 and gap < gun.range):
+        if age > 0 and gap < gun.range:
             return
     elif gap > cannon.range or not enemy.targetable:
         return
@@ -223,6 +226,7 @@ def _note_fighter(
     splash = _SPLASH_AREA / max(enemy.radius * enemy.radius, _SPLASH_AREA / 2)
     speed = max(closing, facts.speed, _SLOWEST)
     around.life += life
+    around.first_in = min(around.first_in, in_range_in) if around.crowd else in_range_in
     around.crowd += 1.0
     around.joined |= coming or attacking > 0
     around.in_range_in += life * in_range_in

@@ -10,6 +10,7 @@ from bot.tanks.survey import Surroundings
 from bot.world import Point
 
 _ARRIVED = 0.35  # cells
+_AN_ARMY = 170.0  # hit points: one tank is not a stray, whatever our volley
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Post:
     progressed: int = 0  # the loop of that
 
 
-@dataclass
+@dataclass(eq=False)
 class Tank:
     tag: int
     at: Point
@@ -43,7 +44,7 @@ class Tank:
     @property
     def opposed(self) -> bool:
         """There is an army about, and not just a stray."""
-        return self.around.near_life > self.around.volley
+        return self.around.near_life > min(self.around.volley, _AN_ARMY)
 
     @property
     def engaged(self) -> bool:

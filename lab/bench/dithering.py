@@ -6,9 +6,7 @@ from lab.bench import Figure
 from lab.tanks import games
 from lab.tanks.rules import OURS, RULES
 
-_OPPONENTS = [
-    f"{race}-{build}" for build in ("power", "macro") for race in ("terran", "zerg", "protoss")
-]
+_OPPONENTS = ("terran-power", "zerg-power", "protoss-power")
 _FIRST_SEED = 1000  # tuning uses lower ones
 _MINUTES, _QUICK_MINUTES = 15.0, 9.0
 

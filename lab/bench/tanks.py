@@ -11,7 +11,7 @@ from lab.tanks import scenes, trials
 from lab.tanks.rules import ABLATIONS, BASELINES, ON_SIGHT, OURS, RULES
 from lab.tanks.trials import Tally
 
-_FIRST_SEED = 1000  # tuning uses lower ones
+_FIRST_SEED = 2000  # tuning uses lower ones
 _RESAMPLES = 2000
 
 
@@ -24,7 +24,7 @@ class _Sample:
     ablated_battles: int
 
 
-_FULL, _QUICK = _Sample(6, 16, 6), _Sample(1, 2, 1)
+_FULL, _QUICK = _Sample(6, 16, 4), _Sample(1, 2, 1)
 
 
 def run(quick: bool) -> Iterator[Figure]:

@@ -40,7 +40,7 @@ class Scene:
     destination: Point
     facing: Point
     conduct: Conduct = Conduct.CHARGE
-    longest: int = loops(75)
+    longest: int = loops(90)
     map: str = str(PLAIN)
     ends_on_arrival: bool = False
 

@@ -241,3 +241,22 @@ def test_a_lookout_goes_ahead_of_the_march_which_waits_for_it_only_so_long(table
 def test_a_setting_out_of_range_is_named(wrong):
     with pytest.raises(InputError, match=next(iter(wrong))):
         TankConfig(**wrong)
+
+
+def test_half_stay_set_while_the_rest_close_on_enemy_tanks(table):
+    table.add("own", "SIEGETANKSIEGED", HERE, 4)
+    table.add("own", "MEDIVAC", HERE)
+    table.add("enemy", "SIEGETANKSIEGED", (50, 30))
+    table.run(200)
+    assert len(table.ordered(UNSIEGE)) == len(table.sieged()) == 2
+
+
+def test_a_lookout_lost_to_something_unseen_calls_a_scan(table):
+    table.add("own", "SIEGETANK", HERE, 2)
+    table.add("own", "MARINE", HERE, 6)
+    table.add("own", "ORBITALCOMMAND", (10.5, 90.5), energy=60)
+    table.run(10)
+    (lookout,) = table.controller.busy
+    table.own = table.own.compress(table.own["tag"] != lookout)
+    table.run(20)
+    assert len(table.ordered(AbilityId.SCANNERSWEEP_SCAN)) == 1
