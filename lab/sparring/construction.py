@@ -49,7 +49,7 @@ class Construction:
     def carry_on(self, turn: Turn) -> None:
         """Comes before any other spending, since it holds back the money for the jobs."""
         self._shunned = {plot: end for plot, end in self._shunned.items() if end > turn.loop}
-        workers = {worker.tag: worker for worker in turn.bot.workers}
+        workers = {worker.tag: worker for worker in turn.free(turn.bot.workers)}
         self._jobs = [
             job for job in self._jobs if self._advance(turn, job, workers.get(job.worker))
         ]

@@ -112,7 +112,9 @@ class Micro:
             return self._shoot(unit, noticed & (gaps <= reach + min(stride, _LONGEST_STRIDE)))
         if noticed.any():
             closest = foes.units[int(np.where(noticed, gaps, np.inf).argmin())]
-            if self._on_level(unit, closest) or in_range.any():
+            # A lone worker is a scout, which would lead the army round the map.
+            lure = noticed.sum() == 1 and profile(closest.type_id).role == Role.WORKER
+            if (self._on_level(unit, closest) and not lure) or in_range.any():
                 self._turn.send(unit, A.ATTACK, closest.position)
                 return True
         return False

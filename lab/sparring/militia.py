@@ -15,7 +15,7 @@ from lab.sparring.turn import Turn, nearest, within
 
 _SCOUT_FROM = loops(36)
 _SEARCH_FROM = loops(15)  # an all-in on a map with several spawns cannot wait that long
-_OUTNUMBER = 1.4
+_OUTNUMBER = 1.6
 _WORKERS_A_STRUCTURE = 4
 _TOO_HURT = 0.3
 _FLEE_REACH = 7.0
@@ -42,7 +42,7 @@ class Scout:
         if scout and self._intel.main_scouted(bot):
             turn.order(scout, A.STOP)
             self._done = True
-        elif scout:
+        elif scout and scout.tag not in turn.taken:
             turn.send(scout, A.MOVE, goal)
 
 
@@ -56,7 +56,7 @@ class Patrol:
         bot = turn.bot
         if bot.enemy_race != Race.Protoss or not _PATROL_FROM < turn.loop < _PATROL_UNTIL:
             return
-        if any(foe.is_structure for foe in intel.intruders):
+        if len(intel.intruders) > 1 or any(foe.is_structure for foe in intel.intruders):
             return
         angle = math.tau * turn.loop / _PATROL_LAP
         goal = bot.start_location + Point2((math.cos(angle), math.sin(angle))) * _PATROL_RADIUS
@@ -82,11 +82,7 @@ def defend(turn: Turn, intel: Intel) -> None:
         ]
         if not foes:
             continue
-        workers = [
-            worker
-            for worker in within(turn.free(turn.bot.workers), _MAIN_REACH, hall.position)
-            if not worker.is_constructing_scv
-        ]
+        workers = within(turn.free(turn.bot.workers), _MAIN_REACH, hall.position)
         guns = [f for f in foes if f.is_structure and f.is_ready and profile(f.type_id).armed]
         targets = [
             f for f in foes if _can_be_mobbed(f) and not within(guns, _CANNON_COVER, f.position)
@@ -114,9 +110,15 @@ def _can_be_mobbed(foe: Unit) -> bool:
 
 
 def _mob(turn: Turn, workers: list[Unit], targets: list[Unit], needed: int) -> None:
-    fit = [worker for worker in workers if condition(worker) > _TOO_HURT]
-    fit.sort(key=lambda worker: (not worker.is_attacking, worker.distance_to(targets[0])))
-    for worker in fit[:needed]:
+    def rank(worker: Unit) -> tuple[bool, bool, float]:
+        """Builders and the hurt stay out of it while there are others to take their place."""
+        return (
+            condition(worker) < _TOO_HURT or worker.is_constructing_scv,
+            not worker.is_attacking,
+            worker.distance_to(targets[0]),
+        )
+
+    for worker in sorted(workers, key=rank)[:needed]:
         target = nearest(targets, worker.position)
         if target.is_structure:
             turn.order(worker, A.ATTACK, target)
@@ -128,5 +130,5 @@ def _flee(turn: Turn, workers: list[Unit], foes: list[Unit], hall: Unit) -> None
     refuge = max(turn.halls, key=hall.distance_to)
     if patches := within(turn.bot.mineral_field, BASE_REACH, refuge.position):
         for worker in workers:
-            if within(foes, _FLEE_REACH, worker.position):
+            if not worker.is_constructing_scv and within(foes, _FLEE_REACH, worker.position):
                 turn.order(worker, A.HARVEST_GATHER, patches[0])

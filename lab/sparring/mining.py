@@ -14,6 +14,7 @@ _UNEMPLOYED = (0, A.ATTACK_ATTACK.value)
 _BALANCE_EVERY = loops(2)
 _GAS_GLUT = 250  # more gas than minerals in the bank, by this much, empties the gas buildings
 _GAS_IN_A_RUSH = 100  # what holds a rush costs minerals
+_FEWEST_FOR_GAS = 11  # workers
 _GAS_SHARE = 0.3  # of all workers, at most
 
 
@@ -24,7 +25,7 @@ class Mining:
 
     def gas_workers(self, turn: Turn, rushed: bool) -> int:
         bot = turn.bot
-        if rushed and bot.vespene >= _GAS_IN_A_RUSH:
+        if bot.supply_workers < _FEWEST_FOR_GAS or (rushed and bot.vespene >= _GAS_IN_A_RUSH):
             return 0
         self._glut = bot.vespene - bot.minerals > (_GAS_GLUT / 2 if self._glut else _GAS_GLUT)
         return 0 if self._glut else round(bot.supply_workers * _GAS_SHARE)

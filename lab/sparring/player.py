@@ -72,11 +72,11 @@ class SparringBot(BotAI):
             command(turn, self._army.goals(turn, conscripts), self.skill, self._spells)
 
     async def _run_economy(self, turn: Turn) -> None:
+        militia.defend(turn, self.intel)
         self._scout.manage(turn)
         if self.skill.adapts and not self.plan.all_in:
             self._patrol.manage(turn, self.intel)
         await self._production.begin(turn)
-        militia.defend(turn, self.intel)
         self._spending.spend(turn)
         self._sites.keep_cannon_builder(turn)
         self._upkeep.manage(turn)
