@@ -98,7 +98,7 @@ def _parse(text: str, path: Path) -> Iterator[_Written]:
         try:
             yield from list(_parse_line(row, line))
         except InputError as error:
-            if not outside:
+            if not outside or line.lstrip()[0].isdigit():
                 hint = " (start a title or a comment with #)" if row == 1 else ""
                 raise InputError(f"{path}, line {row}: {error}{hint}") from None
 

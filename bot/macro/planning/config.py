@@ -3,7 +3,6 @@
 from dataclasses import dataclass, fields
 
 from bot.errors import InputError
-from bot.macro.planning.rules import SPEED_MINING_RATE
 
 _RANGES = {
     "actions_per_loop": (1, 1_000_000),
@@ -28,9 +27,9 @@ class PlannerConfig:
     exploration: float = 0.2
     tree_share: float = 0.1  # of the budget; the rest polishes
     guided: bool = False  # whether the learned policy guides the tree
-    mining_rate: float = SPEED_MINING_RATE  # minerals a minute for a worker, up to two on a patch
+    mining_rate: float = 60.0  # minerals a minute for a worker, net of transfers and errands
     supply_margin_seconds: float = 7.0
-    spare_supply: int = 2
+    spare_supply: int = 1
 
     losses_per_minute: float = 120.0  # supply that fighting is expected to free at the limit
     opening_effort: float = 3.0  # times the budget, in the first minute
@@ -42,7 +41,7 @@ class PlannerConfig:
     income_minutes: float = 7.0  # the worth of a mineral a minute after the horizon
     capacity_minutes: float = 1.3  # and of the buildings to spend it
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
-    wanted_per_minute: float = 1.2  # the cost of lacking a wanted item, as a share of its price
+    wanted_per_minute: float = 1.0  # the cost of lacking a wanted item, as a share of its price
     urgent_per_minute: float = 30.0
     threat_per_minute: float = 4.5  # and of lacking army once the enemy can arrive
     promise_per_minute: float = 450.0  # the cost of putting off a structure that is about to start

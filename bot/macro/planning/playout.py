@@ -196,7 +196,9 @@ def _fits_mix(search: Record, item: int) -> bool:
 def _supply_runs_out(search: Record, loop: int) -> bool:
     """Whether production would stall if no depot were started before the item at `loop`."""
     state, objective = search.state, search.objective
-    if state.supply_planned >= objective.most_supply or state.count[SCV] == 0:
+    # In a game, even the last supply must not wait for a town hall that is far from finished.
+    cap = state.stocks[SUPPLY] if objective.goes_on else state.supply_planned
+    if cap >= objective.most_supply or state.count[SCV] == 0:
         return False
     end = loop + objective.supply_lead
     if end >= objective.deadline and not objective.goes_on:

@@ -62,7 +62,7 @@ class Replanner:
         search.root["loops_per_loss"] = LOOPS_PER_MINUTE / self._config.losses_per_minute
         self._adopt(goal, loop)
         objective["limit"] = self._limits
-        for item in blocked + [ids.DEPOT] * bool(root["supply_planned"] >= SUPPLY_LIMIT):
+        for item in blocked + [ids.DEPOT] * bool(root["stocks"][ids.SUPPLY] >= SUPPLY_LIMIT):
             objective["limit"][item] = 0
         objectives.set_choices(objective, root, self._ranked)
         objective["deadline"], objective["settled_until"] = loop + self._horizon, loop + _SETTLED

@@ -53,6 +53,7 @@ def test_an_order_is_read_however_it_is_written(holdfast, tmp_path, text):
     ("text", "reason"),
     [
         ("depot\nmarine", "line 2: Marine can never start: it needs a Barracks"),
+        ("14,NaN,Depot\n16,0:40,SCV", "line 1: unknown"),
         ("4 scvs", "needs a Supply Depot"),
         ("3 refineries", "another Command Center"),
         ("depot\nbaracks", "did you mean"),
@@ -60,7 +61,7 @@ def test_an_order_is_read_however_it_is_written(holdfast, tmp_path, text):
         ('{"order": 3}', "not JSON"),
         ("scv\n" * 60_000, "larger than"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_order_is_refused_with_its_cause(holdfast, tmp_path, text, reason):
     outcome = timed(holdfast, tmp_path, text)
