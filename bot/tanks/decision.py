@@ -134,10 +134,11 @@ def damage_need(situation: Situation, sieged: bool, config: TankConfig) -> float
     afar = not situation.embroiled
     ends = fight.contact_in + fight.lasts * (1 + config.unseen * afar)
     # A morph silences the gun, which is where the shots lost come in.
-    first_shell = max(fight.in_range_in, 0 if sieged else _SIEGING)
+    set_in = 0 if sieged else _SIEGING
+    first_shell = max(fight.in_range_in, set_in)
     first_shot = max(fight.contact_in, _UNSIEGING if sieged else 0)
     if_sieged = fight.sieged_rate * max(ends - first_shell, 0.0) * (1 - config.risk)
-    if fight.overrun_in < first_shell + _FIRST_SHELLS:
+    if fight.overrun_in < set_in + _FIRST_SHELLS:
         if_sieged *= max(1 - fight.melee / config.overrun_odds, 0.0)
     if_mobile = fight.mobile_rate * max(ends - first_shot, 0.0) * (1 - config.blocked * afar)
     immobility = fight.mobile_rate * (_SIEGING + _UNSIEGING) * config.immobility_cost

@@ -90,6 +90,7 @@ def test_each_cost_of_the_change_lowers_the_need(term):
 def test_it_stays_mobile_against_melee_units_that_would_be_on_it_before_it_is_set():
     assert changes([ARMY._replace(melee=0.5, overrun_in=40)]) == []
     assert changes([ARMY._replace(melee=0.5, overrun_in=120)]) == [0]
+    assert changes([ARMY._replace(melee=0.5, overrun_in=120, in_range_in=110)]) == [0]
 
 
 def test_it_does_not_stop_firing_in_the_thick_of_a_fight():
