@@ -43,7 +43,7 @@ class PlannerConfig:
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
     wanted_per_minute: float = 1.0  # the cost of lacking a wanted item, as a share of its price
     urgent_per_minute: float = 30.0
-    threat_per_minute: float = 4.5  # and of lacking army once the enemy can arrive
+    threat_per_minute: float = 8.0  # and of lacking army once the enemy can arrive
     promise_per_minute: float = 450.0  # the cost of putting off a structure that is about to start
 
     def __post_init__(self) -> None:

@@ -14,8 +14,8 @@ from lab.plans.rehearsal import army_value, rehearse
 MARINES = ProductionGoal({U.MARINE: 1.0})
 
 
-def after(seconds, goal):
-    return rehearse(PlannerConfig(), 0, loops(seconds), lambda state: goal)
+def after(seconds, goal, seed=0):
+    return rehearse(PlannerConfig(), seed, loops(seconds), lambda state: goal)
 
 
 def test_it_outgrows_a_professional_with_the_mix_that_it_is_given():
@@ -25,9 +25,11 @@ def test_it_outgrows_a_professional_with_the_mix_that_it_is_given():
 
 
 def test_a_threat_brings_the_army_forward():
-    calm = after(150, MARINES)
-    alarmed = after(150, replace(MARINES, threat_loop=loops(150), threat_value=700))
-    assert army_value(alarmed) >= army_value(calm) + 150
+    threat = replace(MARINES, threat_loop=loops(150), threat_value=700)
+    calm, alarmed = (
+        sum(army_value(after(150, goal, seed)) for seed in range(3)) for goal in (MARINES, threat)
+    )
+    assert alarmed > 1.5 * calm
 
 
 def test_it_keeps_to_the_goals_limits():
