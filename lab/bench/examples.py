@@ -35,6 +35,7 @@ class Example:
     peaceful_minutes: float | None = None  # how long to watch one that never attacks
 
 
+# terran/ramp_wall.py is left out: it draws debug boxes over whole grids in every step.
 EXAMPLES = (
     Example("worker_rush.py:WorkerRushBot", "Zerg", "12 drones"),
     Example("terran/proxy_rax.py:ProxyRaxBot", "Terran", "3 barracks, 15 marines"),
@@ -44,7 +45,6 @@ EXAMPLES = (
     # Fails: it builds no tech lab, which a cyclone needs in patch 5.0.14.
     Example("terran/cyclone_push.py:CyclonePush", "Terran", "3 cyclones"),
     Example("terran/onebase_battlecruiser.py:BCRushBot", "Terran", "fusion core, battlecruiser"),
-    Example("terran/ramp_wall.py:RampWallBot", "Terran", "2 depots, barracks", 4),
     Example("protoss/warpgate_push.py:WarpGateBot", "Protoss", "3 warp gates, 4 stalkers"),
     Example("protoss/threebase_voidray.py:ThreebaseVoidrayBot", "Protoss", "3 nexus, 6 void rays"),
     Example("zerg/hydralisk_push.py:Hydralisk", "Zerg", "lair, 10 hydralisks"),
