@@ -26,7 +26,12 @@ _AT_THE_FRONT = 14.0
 _BUILDING_RADIUS = 4.0  # with a margin
 _EASY = 0.6  # a margin worth leaving a good position for
 _FALL_BACK = Resolve(
-    enter=0.3, leave=-0.1, enter_delay=8, leave_delay=loops(2), least_stay=loops(6)
+    enter=0.3,
+    leave=-0.1,
+    enter_delay=8,
+    leave_delay=loops(2),
+    least_stay=loops(10),
+    least_rest=loops(10),
 )
 _UNDER_FIRE, _COST_OF_FLIGHT = 8.0, 0.35  # cells, and margin
 _BY_THE_HALL = 4  # cells
