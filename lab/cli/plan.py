@@ -12,7 +12,7 @@ from bot.files import write_atomically
 from bot.kernels import Record
 from bot.macro.planning import weights
 from bot.macro.planning.budget import Budget
-from bot.macro.planning.parallel import METHODS, ROOT
+from bot.macro.planning.parallel import METHODS, TREE
 from bot.macro.planning.position import START_WORKERS
 from bot.macro.planning.rules import BUILD_MARINES, BUILD_MARINES_LOOPS, RULE_SETS
 from bot.names import resolve
@@ -55,7 +55,7 @@ def plan(
     draw: Annotated[bool, _option("Draw a timeline in the terminal.", "--timeline")] = False,
     svg: Annotated[Path | None, _option("Write the timeline to this SVG file.")] = None,
     workers: Annotated[int, _option("Threads to search on.", min=1, max=_MOST_WORKERS)] = 1,
-    parallel: Annotated[str, _option("How they share it: root, leaf or tree.")] = ROOT,
+    parallel: Annotated[str, _option("How they share it: root, leaf or tree.")] = TREE,
     guided: Annotated[bool, _option("Guide mcts by the learned network.")] = True,
     network: Annotated[Path | None, _option("Weights from `holdfast train`.")] = None,
     map_name: Annotated[str, _option("The map for --verify.", "--map")] = "",

@@ -8,7 +8,7 @@ from typing import ClassVar
 from bot.errors import InputError
 from bot.kernels import KERNELS, MODE, Record, warm_up
 from bot.macro.planning.budget import Budget
-from bot.macro.planning.parallel import ROOT, solve_in_parallel
+from bot.macro.planning.parallel import TREE, solve_in_parallel
 from bot.macro.planning.records import NEVER
 from bot.macro.planning.scoring import FAILED
 from bot.macro.planning.search import Problem, Search
@@ -29,7 +29,7 @@ class Options:
     search: str = "mcts"
     seed: int = 0
     workers: int = 1
-    parallel: str = ROOT
+    parallel: str = TREE
     network: Record | None = None
 
 

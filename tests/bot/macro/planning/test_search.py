@@ -91,7 +91,9 @@ def test_every_parallel_method_spends_each_workers_budget_on_a_good_plan(method)
 @pytest.mark.parametrize("workers", [1, 3])
 def test_a_seed_and_a_count_of_actions_give_one_plan(workers):
     first, again, other = (
-        plan("30 marines, 2 tanks", GAME, 40_000, workers=workers, seed=seed).order.entries
+        plan(
+            "30 marines, 2 tanks", GAME, 40_000, workers=workers, seed=seed, parallel="root"
+        ).order.entries
         for seed in (1, 1, 2)
     )
     assert first == again != other
