@@ -20,10 +20,10 @@ from lab.matches.spec import FORMAT_VERSION
 from lab.sandbox import maps
 from lab.sandbox.server import serve
 from ladder import logs
-from ladder.client import address, connect
+from ladder.client import Socket, address, connect
 
 _LADDER_BUILD = "Base75689"
-_HOST_PATIENCE_SECONDS = 180
+_HOST_PATIENCE_SECONDS, _PARTING_PATIENCE_SECONDS = 180, 30
 
 
 def install(folder: Path, extra_maps: Sequence[str] = ()) -> dict[str, Path]:
@@ -102,7 +102,7 @@ class _Game:
                 elif request.HasField("quit") and created:
                     self._own_up()
                 opening = self._admit_guest(meeting if awaits_guest else 0)
-                answer, _ = await asyncio.gather(relay.ask(engine, request), opening)
+                answer, _ = await asyncio.gather(self._ask(engine, request), opening)
                 await caller.send_bytes(answer)
                 if request.HasField("quit"):
                     self._quit.set()
@@ -119,7 +119,14 @@ class _Game:
     async def _serve_guest(self, caller: relay.Caller) -> None:
         async with connect(self._sandbox.url) as engine:
             while True:
-                await caller.send_bytes(await relay.ask(engine, await relay.next_request(caller)))
+                await caller.send_bytes(await self._ask(engine, await relay.next_request(caller)))
+
+    async def _ask(self, engine: Socket, request: api.Request) -> bytes:
+        answer = await relay.ask(engine, request)
+        if request.HasField("quit"):
+            # burnysc2 then kills both games, so the other bot must have its result first.
+            await self._sandbox.see_off(_PARTING_PATIENCE_SECONDS)
+        return answer
 
     def _translate_map(self, wanted: api.LocalMap) -> None:
         pointer = self._folder / "Maps" / Path(wanted.map_path).name

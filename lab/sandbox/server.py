@@ -34,6 +34,12 @@ class Server:
         """Of the present game, or the last one."""
         return self._lobby.match.summary() if self._lobby.match else Summary("", 0, {})
 
+    async def see_off(self, patience_seconds: float) -> None:
+        """Waits until every participant has left the game."""
+        if self._lobby.match:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._lobby.match.vacated.wait(), patience_seconds)
+
     async def connect(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_REQUEST_BYTES)
         await socket.prepare(request)

@@ -74,7 +74,7 @@ class Match:
             for owner, setup in enumerate(request.player_setup, 1)
         ]
         self.simulation: Simulation | None = None
-        self.started = asyncio.Event()
+        self.started, self.vacated = asyncio.Event(), asyncio.Event()
         self._start_time = 0.0
         self._quitter = 0
 
@@ -132,6 +132,8 @@ class Match:
         """Whoever leaves an unfinished game loses it."""
         seat.awaited = False
         self._quitter = self._quitter or seat.owner
+        if not any(other.awaited and not other.is_computer for other in self.seats):
+            self.vacated.set()
         if self.simulation:
             self.simulation.end(3 - seat.owner)
             self._release()

@@ -12,6 +12,7 @@ import pytest
 from lab.matches import install, starcraft
 
 OWN_SCRIPT = """
+import asyncio
 from sc2 import maps
 from sc2.bot_ai import BotAI
 from sc2.data import Difficulty, Race
@@ -19,15 +20,16 @@ from sc2.main import run_game
 from sc2.player import Bot, Computer
 
 class Mine(BotAI):
-    patience = 100
     async def on_step(self, iteration):
-        if iteration == self.patience:
+        if iteration == 5:
+            await asyncio.sleep(0.5)  # still thinking when the other has gone
+
+class Quitter(BotAI):
+    async def on_step(self, iteration):
+        if iteration == 5:
             await self.client.leave()
 
-class Quitter(Mine):
-    patience = 5
-
-players = [Bot(Race.Zerg, Quitter()), Bot(Race.Protoss, Mine())]
+players = [Bot(Race.Zerg, {}()), Bot(Race.Protoss, {}())]
 print([result.name for result in run_game(maps.get("AcropolisLE"), players, realtime=False)])
 """
 
@@ -61,12 +63,16 @@ def test_play_launches_the_executable_and_saves_the_replay(stand_in, launch, tmp
     assert (tmp_path / game["replay"]).suffix == ".SC2Replay"
 
 
-def test_a_bots_own_script_plays_bot_against_bot(stand_in, kernels, tmp_path):
-    (tmp_path / "script.py").write_text(OWN_SCRIPT)
+@pytest.mark.parametrize(
+    ("host", "guest", "results"),
+    [("Quitter", "Mine", b"['Defeat', 'Victory']"), ("Mine", "Quitter", b"['Victory', 'Defeat']")],
+)
+def test_a_bots_own_script_plays_bot_against_bot(stand_in, kernels, tmp_path, host, guest, results):
+    (tmp_path / "script.py").write_text(OWN_SCRIPT.format(host, guest))
     # burnysc2 runs `wineserver -k` if it can find it.
     variables = {**os.environ, "PATH": str(tmp_path)}
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, env=variables)
-    assert b"['Defeat', 'Victory']" in done.stdout, done.stderr
+    assert results in done.stdout, done.stderr
 
 
 def test_auto_takes_an_installed_game_and_reports_its_failure(shell, launch, tmp_path):
