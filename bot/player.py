@@ -1,5 +1,7 @@
 """Holdfast: wires the parts together."""
 
+import gc
+
 from sc2.data import Result
 
 from bot.army.errands import Errands
@@ -50,6 +52,8 @@ class Holdfast(Harness):
         if self._recorder:
             self._recorder.start(world)
         self.world = world
+        # A full collection of all that was loaded would stall a step for 50 ms.
+        gc.freeze()
 
     async def on_step(self, iteration: int) -> None:
         if self.world is None:
@@ -80,6 +84,7 @@ class Holdfast(Harness):
 
     def close(self, result: Result | None) -> None:
         """Ends the recording. At the ladder's time limit `on_end` never runs, so call this too."""
+        gc.unfreeze()
         recorder, self._recorder = self._recorder, None
         if recorder and self.world and result:
             self.guarded("recording", recorder.finish, self.world, result)

@@ -1,5 +1,7 @@
 """Keeps bunkers manned while the army is at home and no fight is elsewhere."""
 
+import math
+
 import numpy as np
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId as U
@@ -38,8 +40,11 @@ class Bunkers:
         self._emptied = self._emptied.after(wanted_out, world.loop, _NEEDED_ELSEWHERE)
         for row in bunkers:
             tag, inside = int(own["tag"][row]), int(own["cargo"][row])
-            if self._emptied.on:
+            left_behind = math.dist(position(own, row), world.front) > _COVERS + 3
+            if self._emptied.on or (left_behind and not intrusions):
                 orders += [Order(tag, AbilityId.UNLOADALL_BUNKER)] * (inside > 0)
+                continue
+            if left_behind and not (distances(world.enemy, position(own, row)) < 2 * _COVERS).any():
                 continue
             apart = distances(own, position(own, row))
             marines = np.flatnonzero(free & (own["kind"] == U.MARINE.value) & (apart < _CALL_RANGE))

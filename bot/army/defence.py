@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.army.config import ArmyConfig
-from bot.army.groups import worth
+from bot.army.groups import heart, lurking, worth
 from bot.army.intrusions import Intrusion
 from bot.army.militia import call_up
 from bot.army.offence import Offence
@@ -18,7 +19,7 @@ from bot.rules.facts import Role
 from bot.rules.stats import AIR, GROUND
 from bot.world import Point, World
 from bot.world.terrain import cell
-from bot.world.units import distances, gaps, near_any, position, towards
+from bot.world.units import distances, gaps, joined, near_any, position, select, towards
 
 _LEAST_SENT = 100.0
 _WHOLE_ARMY_FROM = 0.55  # of the free army's value: past this it is not split
@@ -33,9 +34,12 @@ _FALL_BACK = Resolve(
     least_stay=loops(10),
     least_rest=loops(10),
 )
-_UNDER_FIRE, _COST_OF_FLIGHT = 8.0, 0.35  # cells, and margin
+_WORTH_A_SALLY = 0.3  # with less, the army stays by its tanks
+_UNDER_FIRE, _TANKS_COMMITTED = 9.0, 17.0  # cells from the enemy
+_NEVER_WALLED_IN = 1500.0  # an army of this value is lost anyway without the natural's income
 _BY_THE_HALL = 4  # cells
-_OVERRUN_VALUE, _OVERRUN_RADIUS = 250.0, 11.0
+_OVERRUN_VALUE = 250.0
+_OVERRUN_RADIUS, _GUARDS_WITHIN = 10.0, 18.0  # from a hall; the first is added to a weapon's range
 _OVERRUN_LASTS = loops(10)
 _KEEP_BONUS = 12.0  # cells, so that a defender is not swapped for one slightly nearer
 
@@ -116,13 +120,15 @@ class Defence:
             & (distances(own, intrusion.place) < _AT_THE_FRONT)
         )
         ours = own.take(np.concatenate([rows, np.flatnonzero(guns)]))
-        armed = foes.compress(worth(world, foes) > 0)
+        armed = joined(foes.compress(worth(world, foes) > 0), lurking(world, intrusion.place))
         margin = self._offence.weigh(world, ours, armed) if len(armed) else 1.0
         refuge = _refuge(world, intrusion.place)
-        cornered = bool(world.layout.main[cell(intrusion.place)])
         # Turning away under fire, and packing up tanks, costs more than a poor fight does.
-        engaged = near_any(own.take(rows), armed, _UNDER_FIRE).mean() > 0.3
-        need = -1.0 if cornered else -margin - _COST_OF_FLIGHT * (engaged and not self._yielding.on)
+        tanks = select(ours, ours["type"] == U.SIEGETANKSIEGED.value)
+        tanks = select(tanks, near_any(tanks, armed, _TANKS_COMMITTED))
+        engaged = len(tanks) or near_any(own.take(rows), armed, _UNDER_FIRE).mean() > 0.3
+        cornered = bool(world.layout.main[cell(intrusion.place)])
+        need = -1.0 if cornered else -margin * (self._yielding.on or not engaged)
         before, self._yielding = (
             self._yielding.on,
             self._yielding.after(need, world.loop, _FALL_BACK),
@@ -139,25 +145,35 @@ class Defence:
         waiting = math.dist(intrusion.place, world.front) < 2 * _AT_THE_FRONT and not doing_harm
         if (intrusion.behind_wall and margin < _EASY) or waiting:
             return Stance.GUARD, world.front
+        dug_in = (armed["type"] == U.SIEGETANKSIEGED.value).any()
+        if margin < (_EASY if dug_in else _WORTH_A_SALLY) and not cornered:
+            if len(tanks):
+                line = heart(tanks, np.ones(len(tanks)))
+                sheltered = towards(line, intrusion.place, -_BY_THE_HALL * dug_in)
+                return Stance.GUARD, world.paths.nearest_open(sheltered)
+            if dug_in:
+                return Stance.GUARD, refuge
         return Stance.ATTACK, intrusion.place
 
     def _mark_overrun(self, world: World, intrusion: Intrusion) -> None:
         own, foes = world.own, intrusion.units
         harm = worth(world, foes) * (world.catalogue.weapons["attacks"][foes["type"], GROUND] > 0)
+        reach = world.catalogue.weapons["range"][foes["type"], GROUND]
         guards = worth(world, own) * (own["role"] != Role.WORKER)
         for row in range(len(world.halls)):
             at = position(world.halls, row)
-            near = distances(foes, at) < _OVERRUN_RADIUS
+            near = distances(foes, at) < _OVERRUN_RADIUS + reach
             unseen = (near & foes["undetected"] & (harm > 0)).any()
-            excess = harm[near].sum() - guards[distances(own, at) < _OVERRUN_RADIUS].sum()
+            excess = harm[near].sum() - guards[distances(own, at) < _GUARDS_WITHIN].sum()
             if excess > _OVERRUN_VALUE or unseen:
                 self._overrun[at] = world.loop + _OVERRUN_LASTS
 
 
 def _refuge(world: World, danger: Point) -> Point:
-    """Our natural while the enemy is at another base, and otherwise the top of the ramp."""
+    """Our natural, unless the army is too small to hold it: then the top of the ramp."""
     wall, home = world.layout.wall, world.layout.start
     natural = world.layout.natural_of(home, world.paths)
-    if not world.walled_in and math.dist(danger, natural) > 1.5 * _AT_THE_FRONT:
+    at_natural = math.dist(danger, natural) < 1.5 * _AT_THE_FRONT
+    if not world.walled_in and (world.army_value > _NEVER_WALLED_IN or not at_natural):
         return world.paths.to(world.layout.enemy_starts[-1]).waypoint(natural, _BY_THE_HALL)
     return towards(wall.top, home, _BY_THE_HALL) if wall else home

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
+from bot import sweeps
 from bot.army.squad import Squad, Stance
 from bot.orders import Order
 from bot.rules.clock import loops
-from bot.rules.tech import SPELL_ENERGY
 from bot.world import Point, World
 from bot.world.units import distances
 
@@ -20,13 +19,6 @@ _SCAN_LASTS, _GIVE_UP = loops(9), loops(90)
 class Errands(NamedTuple):
     workers: set[int]  # those that build or repair, and should not be called up
     haunted: Point | None  # a base site where building failed with nothing in sight
-
-
-def scan(world: World, place: Point) -> list[Order]:
-    """No order if no Orbital has the energy."""
-    own = world.own
-    able = (own["type"] == U.ORBITALCOMMAND.value) & (own["energy"] >= SPELL_ENERGY)
-    return [Order(tag, AbilityId.SCANNERSWEEP_SCAN, place) for tag in own["tag"][able][:1].tolist()]
 
 
 class Clearing:
@@ -50,7 +42,8 @@ class Clearing:
         if len(marines) < 2 * _PARTY:
             return [], []
         free[party] = False
-        orders = scan(world, site) if not self._scanned and apart[party].max() < _IN_RANGE else []
-        if orders:
+        orders = []
+        if not self._scanned and apart[party].max() < _IN_RANGE and sweeps.affordable(world):
+            orders = [sweeps.sweep(world, site)]
             self._scanned, self._until = True, world.loop + _SCAN_LASTS
         return [Squad("clearing", party, Stance.ATTACK, site, site)], orders

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from bot.rules.clock import loops
 from bot.rules.facts import Role
 from bot.world import Point, Units, World
 from bot.world.units import distances, gaps, near_any, position, select
 
 _STATIC_DEFENCE_WORTH = 2.0  # it is far tougher than its price
+_LURKS_FOR, _LURKS_WITHIN = loops(20), 25.0
 
 
 def worth(world: World, units: Units) -> np.ndarray:
@@ -52,3 +54,11 @@ def foes_near(world: World, units: Units, reach: float) -> Units:
     armed &= known["located"] & (known["build_progress"] == 1) & ~known["hallucination"]
     foes = select(known, armed & (known["role"] != Role.DECOY))
     return select(foes, near_any(foes, units, reach))
+
+
+def lurking(world: World, place: Point) -> Units:
+    """Soldiers that were near here a moment ago, and have most likely only stepped out of sight."""
+    known = world.known
+    lately = ~known["located"] & (known["seen"] > world.loop - _LURKS_FOR)
+    near = distances(known, place) < _LURKS_WITHIN
+    return select(known, lately & near & (known["role"] == Role.ARMY))

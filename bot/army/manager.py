@@ -28,7 +28,7 @@ from bot.world.units import distances
 
 _DECIDE_EVERY = 12  # loops
 _BODY_LINK, _BODY_REACH = 9.0, 24.0
-_HOME = 18.0
+_HOME, _HEARTLAND = 18.0, 24.0
 _WITHIN_CALL = 55.0  # units on the attack turn back for an intrusion this near
 _ONE_SCOUT = 30.0  # its worth
 _RECALL_FROM = 0.3  # intruders worth this share of the main army bring it home
@@ -148,6 +148,11 @@ class ArmyManager:
         values, intruders = worth(world, world.own), intrusions[0].value
         if not self._offence.attacking:
             return bool(intruders > _RECALL_FROM * values[body].sum() / 2)
+        place, layout = intrusions[0].place, world.layout
+        outlying = all(math.dist(place, base.position) > _HEARTLAND for base in layout.bases[:2])
+        at, abroad = self._heart(world, body), world.paths.to(layout.enemy_starts[-1])
+        if outlying and abroad.distance(at) < world.paths.to(layout.start).distance(at):
+            return False  # the base would be gone before the army was back
         at_home = values[free].sum() - values[body].sum()
         return bool(intruders - at_home > _RECALL_FROM * values[body].sum())
 

@@ -10,6 +10,7 @@ from bot.army.intrusions import Intrusion
 from bot.rules.facts import Role
 from bot.rules.stats import GROUND
 from bot.world import Point, Units, World
+from bot.world.terrain import cell
 from bot.world.units import distances, gaps, of_kind, select
 
 _WORTH_OF_AN_SCV = 22.0  # in a fight, a little under an enemy worker's
@@ -18,6 +19,7 @@ _PROXY_LEASH = 24.0
 _WOUNDED = 12.0  # health at which an SCV goes back to the minerals, through the crowd
 _SCVS_AGAINST = {U.PHOTONCANNON: 4, U.SPINECRAWLER: 4, U.BUNKER: 3, U.PYLON: 2}
 _HOPELESS = 1.6  # intruders' worth against all that could answer them
+_AN_ARMY = 700.0
 _SLOW_ENOUGH = 0.15  # cells a loop; faster ranged units are never caught
 
 
@@ -52,6 +54,8 @@ def _need(world: World, intrusion: Intrusion, leash: float) -> tuple[int, Point]
     help_at_hand = worth(world, soldiers)[
         distances(soldiers, intrusion.place) < _CALL_UP_RANGE
     ].sum()
+    if intrusion.value > _AN_ARMY and not world.layout.main[cell(intrusion.place)]:
+        return 0, intrusion.place  # they are better off running
     mobile = select(foes, ~foes["structure"] & _catchable(world, foes))
     at_home = ~foes["structure"] & (from_hall < leash)
     rising = select(foes, foes["structure"] & (from_hall < _PROXY_LEASH))

@@ -116,7 +116,7 @@ class Offence:
         odds = _ODDS_WHEN_READY if ready else _ODDS_BEFORE
         if worth(world, body).sum() < max(_LEAST_ARMY, odds * reading.army_value):
             return _UNDECIDED, ""
-        margin = forecast(world, body, reading.army, positions=False).margin
+        margin = forecast(world, body, reading.army, positions=False, dug_in=True).margin
         if margin < (self._config.attack_margin if ready else _OVERWHELMING):
             return _UNDECIDED, ""
         return _GO, f"the estimate gives a margin of {margin:+.2f} over their whole army"

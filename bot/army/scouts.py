@@ -8,7 +8,7 @@ import numpy as np
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
-from bot.army.errands import scan
+from bot import sweeps
 from bot.army.search import Search
 from bot.army.squad import Squad, Stance
 from bot.orders import Order
@@ -126,16 +126,15 @@ class Scouts:
     def _scan(self, world: World) -> list[Order]:
         """Where their army usually waits, when nothing else has shown it lately."""
         known = world.known
-        if world.loop < self._scan_due:
+        if world.loop < self._scan_due or sweeps.affordable(world) < 2:  # one is kept for cloak
             return []
         if ((known["role"] == Role.ARMY) & (known["seen"] > world.loop - loops(30))).sum() > 8:
             self._scan_due = world.loop + _SCAN_EVERY // 2
             return []
         natural = world.layout.natural_of(world.layout.enemy_starts[-1], world.paths)
-        orders = scan(world, world.paths.to(world.layout.start).waypoint(natural, _BEFORE_NATURAL))
-        if orders:
-            self._scan_due = world.loop + _SCAN_EVERY
-        return orders
+        self._scan_due = world.loop + _SCAN_EVERY
+        road = world.paths.to(world.layout.start)
+        return [sweeps.sweep(world, road.waypoint(natural, _BEFORE_NATURAL))]
 
     @staticmethod
     def _squad(world: World, row: int, place: Point) -> Squad:

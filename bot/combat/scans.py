@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from sc2.ids.ability_id import AbilityId
-from sc2.ids.effect_id import EffectId
-from sc2.ids.unit_typeid import UnitTypeId as U
 
+from bot import sweeps
 from bot.combat.minds import ATTACK, GUARD
 from bot.combat.situation import Situation
 from bot.journal import Journal
@@ -17,10 +15,7 @@ from bot.rules.stats import AIR, GROUND
 from bot.world import Point
 from bot.world.units import Units, distances, gaps, position, select
 
-_ENERGY = 50
-_RADIUS = 13.0
-_COVERS = _RADIUS - 2.0  # a unit this near a sweep's middle needs no other
-_ORBITAL, _SWEEP = U.ORBITALCOMMAND.value, EffectId.SCANNERSWEEP.value
+_COVERS = sweeps.RADIUS - 2.0  # a unit this near a sweep's middle needs no other
 _CLOSING = 3.0  # cells that our units may have to walk to get in range
 _KILL_WITHIN = 130.0  # loops, of a sweep's 196
 _WORTH_HIGH_GROUND = 150.0  # in minerals and gas
@@ -33,8 +28,7 @@ class Scans:
 
     def orders(self, situation: Situation) -> Iterator[Order]:
         world = situation.world
-        energy = np.where(world.own["type"] == _ORBITAL, world.own["energy"], 0.0)
-        if not len(energy) or energy.max() < _ENERGY:
+        if not sweeps.affordable(world):
             return
         unseen = self._unseen(situation)
         if not len(unseen):
@@ -43,12 +37,12 @@ class Scans:
         cloaked = bool((unseen["undetected"] | unseen["burrowed"]).any())
         if cloaked or situation.value(unseen).sum() >= _WORTH_HIGH_GROUND:
             covered = (gaps(unseen, unseen) < _COVERS) @ situation.value(unseen)
-            place, orbital = position(unseen, covered.argmax()), int(energy.argmax())
+            place = position(unseen, covered.argmax())
             self._last = world.loop, place
             reason = "a cloaked or burrowed enemy" if cloaked else "enemies on high ground"
-            tag = int(world.own["tag"][orbital])
-            self._journal.note(world.loop, "scan", tag, "scan", reason, x=place[0], y=place[1])
-            yield Order(tag, AbilityId.SCANNERSWEEP_SCAN, place)
+            order, (x, y) = sweeps.sweep(world, place), place
+            self._journal.note(world.loop, "scan", order.tag, "scan", reason, x=x, y=y)
+            yield order
 
     def _unseen(self, situation: Situation) -> Units:
         """Armed enemies that are listed but cannot be aimed at, or that we saw burrow."""
@@ -58,10 +52,10 @@ class Scans:
         hidden &= world.catalogue.stats["armed"][known["type"]] & (known["role"] != Role.DECOY)
         if not hidden.any():
             return known[:0]
-        sweeps = [(each.x, each.y) for each in world.effects if each.id == _SWEEP and each.ours]
+        swept = sweeps.under_way(world)
         if world.loop - self._last[0] < situation.config.scan_pause:
-            sweeps.append(self._last[1])
-        for sweep in sweeps:
+            swept.append(self._last[1])
+        for sweep in swept:
             hidden &= distances(known, sweep) > _COVERS
         return select(known, hidden)
 

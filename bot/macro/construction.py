@@ -27,6 +27,7 @@ _ORDER_SHOWS_WITHIN = 16
 _PLACED_WITHIN = 200
 _UNPLANNED_FOR = 45  # loops that a builder waits for its building to come back into the plan
 _SITE_FRESH_FOR = 130
+_BUNKER_THREAT = 3 * SCOUT_THREAT
 _CANCEL_BELOW = 0.25  # of the health that its progress should have given a building
 _NOT_THE_SITES_FAULT = (
     error_pb2.NotEnoughMinerals,
@@ -76,6 +77,8 @@ class Construction:
         if job.site is None:
             return False
         if job.builder is None:
+            if not _is_safe(world, kind, job.site):
+                return False
             if job.travel is None:
                 job.travel = self._travel(world, miners.nearest_place(job.site), job.site)
             if wait > job.travel + _HEAD_START:
@@ -118,7 +121,7 @@ class Construction:
         if job.builder is None or job.site is None:
             return world.loop - job.wanted < _UNPLANNED_FOR
         if job.ordered is None:
-            if world.ground_threat[cell(job.site)] > SCOUT_THREAT and job.kind != U.BUNKER:
+            if not _is_safe(world, job.kind, job.site):
                 return False
             if job.builder not in world.dead and world.loop < job.give_up:
                 return world.loop - job.wanted < _UNPLANNED_FOR
@@ -157,9 +160,7 @@ class Construction:
                 continue
             elif self._still_coming(world, tag):
                 resuming[tag] = self._resuming[tag]
-            elif (not exposed or site.kind == U.BUNKER.value) and (
-                builder := miners.take(world, at)
-            ):
+            elif _is_safe(world, U(site.kind), at) and (builder := miners.take(world, at)):
                 resuming[tag] = builder
                 orders.append(Order(builder, AbilityId.SMART, tag))
         self._resuming = resuming
@@ -181,3 +182,11 @@ class Construction:
         if site in world.neutrals.tag_at:
             return towards(site, world.layout.base_near(site).position, 2.5)
         return towards(site, world.layout.start, 1.0)
+
+
+def _is_safe(world: World, kind: U, site: Point) -> bool:
+    """For a builder. A bunker is worth some risk, and a base site lies beyond the enemy."""
+    if kind == U.COMMANDCENTER and world.besieged:
+        return False
+    bearable = _BUNKER_THREAT if kind == U.BUNKER else SCOUT_THREAT
+    return bool(world.ground_threat[cell(site)] <= bearable)

@@ -175,7 +175,8 @@ def _sources(world: World, unsafe: list[Point]) -> list[Source]:
             for well in np.flatnonzero(distances(wells, at) <= _HALL_REACH):
                 sources.append(Source(position(wells, well), at, tag, int(wells["tag"][well])))
     enemies = select(world.known, _lately_seen(world))
-    for base in world.layout.bases if len(halls) else ():
+    held_in = unsafe or (sources and world.besieged)
+    for base in world.layout.bases if len(halls) and not held_in else ():
         patches = [patch for patch in base.minerals if patch in present]
         if (
             patches

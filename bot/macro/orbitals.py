@@ -4,8 +4,8 @@ import numpy as np
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
+from bot import sweeps
 from bot.orders import Order
-from bot.rules.tech import SPELL_ENERGY
 from bot.world import World
 from bot.world.terrain import cell
 from bot.world.threat import SCOUT_THREAT
@@ -17,8 +17,7 @@ _WORTH_A_CELL = 600  # minerals left in a patch, against one cell more on each t
 
 
 def call_mule(world: World, scans_kept: int) -> list[Order]:
-    orbitals = select(world.own, world.own["type"] == U.ORBITALCOMMAND.value)
-    if (orbitals["energy"] // SPELL_ENERGY).sum() <= scans_kept:
+    if sweeps.affordable(world) <= scans_kept:
         return []
     halls = select(world.halls, world.halls["build_progress"] == 1)
     patches = world.neutrals.minerals.compress(world.neutrals.minerals["contents"] > 0)
@@ -31,8 +30,8 @@ def call_mule(world: World, scans_kept: int) -> list[Order]:
         worth[distances(patches, (mule.x, mule.y)) < 3] -= _WORTH_A_CELL
     for row in np.argsort(-worth, kind="stable")[: np.isfinite(worth).sum()]:
         if world.ground_threat[cell((patches["x"][row], patches["y"][row]))] <= SCOUT_THREAT:
-            caller = int(orbitals["tag"][orbitals["energy"].argmax()])
-            return [Order(caller, AbilityId.CALLDOWNMULE_CALLDOWNMULE, int(patches["tag"][row]))]
+            patch = int(patches["tag"][row])
+            return [Order(sweeps.caster(world), AbilityId.CALLDOWNMULE_CALLDOWNMULE, patch)]
     return []
 
 

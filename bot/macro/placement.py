@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
+from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId as U
 from scipy import ndimage
 
@@ -177,12 +178,14 @@ def _best(fits: np.ndarray, cost: np.ndarray, size: int) -> Point | None:
 
 
 def _post(world: World, kind: U, standing: list[Claim]) -> Point:
-    """The first place without one: the front for bunkers; the front, then each base for turrets."""
+    """The first place without one: the front for bunkers; that and each base for turrets."""
     halls = [site for each, site in standing if world.catalogue.unit(each).role == Role.TOWN_HALL]
     posts = [world.front]
     if kind == U.MISSILETURRET:
         bases = [world.layout.base_near(hall) for hall in halls]
         posts += [towards(base.position, base.mineral_line, _BEHIND_MINERALS) for base in bases]
+        if world.enemy_race != Race.Protoss:  # only a dark templar walks in by the front
+            posts.append(posts.pop(0))
     built = [site for each, site in standing if each == kind]
     return min(posts, key=lambda post: sum(math.dist(post, site) < 7 for site in built))
 

@@ -9,8 +9,8 @@ from bot.macro.config import MacroConfig
 from bot.macro.mining import Miners
 from bot.orders import Order
 from bot.rules.facts import Role
-from bot.rules.stats import MECHANICAL
-from bot.world import World
+from bot.rules.stats import GROUND, MECHANICAL
+from bot.world import Point, World
 from bot.world.terrain import cell
 from bot.world.units import distances, position, select
 
@@ -19,6 +19,8 @@ _BURNING = 0.4  # a margin over the third at which buildings burn down
 _WORN = 0.6
 _HEALTH_FOR_EACH_SCV = 50
 _NEAR_HOME = 16.0
+_BUILDING_RADIUS = 3.0  # with a margin
+_BEYOND_REPAIR = 260.0  # damage a second, about twice what a full crew mends
 _LARGEST_SHARE = 0.4  # of all miners
 
 
@@ -59,6 +61,8 @@ class Repairs:
             at, tag = position(hurt, row), int(unit.tag)
             threatened = world.ground_threat[cell(at)] + world.air_threat[cell(at)] > 0
             in_wall = wall and at in (*wall.depots, wall.barracks) and not breached
+            if threatened and _kills_repairers(world, at):
+                continue
             if unit.kind in _DEFENCES or in_wall:
                 missing = unit.health_max - unit.health
                 needs[tag] = math.ceil(missing / _HEALTH_FOR_EACH_SCV) + 1 if threatened else 1
@@ -72,3 +76,12 @@ class Repairs:
             ):
                 needs[tag] = 3 if unit.role == Role.TOWN_HALL else 1
         return needs
+
+
+def _kills_repairers(world: World, at: Point) -> bool:
+    """Splash, or more fire than any crew could keep up with."""
+    known = select(world.known, world.known["located"])
+    weapons = world.catalogue.weapons[known["type"], GROUND]
+    in_reach = distances(known, at) < weapons["range"] + _BUILDING_RADIUS
+    splashed = (in_reach & (weapons["splash_shape"] > 0)).any()
+    return bool(splashed or world.ground_threat[cell(at)] > _BEYOND_REPAIR)

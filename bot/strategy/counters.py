@@ -8,6 +8,7 @@ from bot.commitment import Preference
 from bot.journal import Journal
 from bot.rules.clock import loops
 from bot.rules.facts import Role
+from bot.rules.stats import AIR, LIGHT
 from bot.rules.wishlist import label
 from bot.strategy.config import StrategyConfig
 from bot.strategy.forecast import forecast
@@ -21,13 +22,13 @@ _ANSWERS = {
     U.MARAUDER: 0.02,
     U.SIEGETANK: 0.02,
     U.VIKINGFIGHTER: 0.02,
-    U.WIDOWMINE: 0.2,
+    U.WIDOWMINE: 0.4,
     U.HELLION: 0.15,
     U.LIBERATOR: 0.12,
     U.THOR: 0.2,
     U.GHOST: 0.12,
 }
-_LEAST_KEPT = 0.25
+_LEAST_KEPT, _VIKINGS_AT_MOST = 0.25, 0.6
 _LEAST_SEEN = 800.0  # army value, below which the enemy's plans are not yet shown
 _DELAY, _LEAST_STAY = loops(10), loops(45)
 
@@ -86,4 +87,10 @@ def _able_to_hit(world: World, mix: Mapping[U, float]) -> dict[U, float]:
     for unit, share in mix.items():
         ground, air = catalogue.weapons["attacks"][unit.value].tolist()
         shares[unit] = share * (max(walking, _LEAST_KEPT) if ground and not air else 1)
+    # Vikings beat every flyer but the light fighters, and they reach a colossus.
+    light = catalogue.stats["attributes"][army["type"]] & LIGHT > 0
+    nimble = light & (catalogue.weapons["attacks"][army["type"], AIR] > 0)
+    prey = (army["flying"] & ~nimble) | (army["kind"] == U.COLOSSUS.value)
+    if aloft := round(float(values[prey].sum() / max(values.sum(), 1)) * 4) / 4:
+        shares[U.VIKINGFIGHTER] = shares.get(U.VIKINGFIGHTER, 0.0) + _VIKINGS_AT_MOST * aloft
     return {unit: share / sum(shares.values()) for unit, share in shares.items()}

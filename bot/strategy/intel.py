@@ -19,7 +19,7 @@ _USUAL_ARMY = (0, 50, 250, 600, 1800, 3500, 5600, 7000, 8000)
 _ALL_IN_ARMY = (0, 200, 650, 1150, 2300, 3700, 5600, 7000, 8000)
 _LOSSES_REPLACED_IN = loops(150)
 _SHOWS_PACE_FROM = 500.0  # the usual army value, below which one unit would skew the pace
-_FASTEST_PACE = _RUSHED_PACE = 1.6
+_RUSHED_PACE, _FASTEST_PACE = 1.6, 2.0
 _A_UNIT_OR_TWO = 75.0
 _LEAST_UNSEEN = 0.4  # of the usual army, however much we have killed
 _USUAL_MIX = {
@@ -39,6 +39,7 @@ WARNING = loops(40)  # about the time that an army takes to cross a map
 class Reading:
     army: Units  # what we have seen, and a guess at the rest by the time that the armies meet
     army_value: float
+    army_seen: float  # the part of that value that is no guess
     rush: str  # what gave an early attack away; empty if nothing has
     cloak: bool
     air: bool
@@ -83,7 +84,9 @@ class Intel:
         if not rush:
             unseen = max(unseen, _LEAST_UNSEEN * now - in_sight)
         army = joined(seen, _guess(world, seen, unseen))
-        return Reading(army, in_sight + unseen, rush, self._cloak, self._air, self._strangers)
+        return Reading(
+            army, in_sight + unseen, in_sight, rush, self._cloak, self._air, self._strangers
+        )
 
 
 def _guess(world: World, seen: Units, value: float) -> Units:

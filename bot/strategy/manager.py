@@ -1,8 +1,11 @@
 """Turns the strategy file and what we have learnt of the enemy into a goal for the planner."""
 
+import math
+
 from sc2.data import Race
 from sc2.ids.unit_typeid import UnitTypeId as U
 
+from bot.commitment import Commitment, Resolve
 from bot.journal import Journal
 from bot.rules.clock import loops
 from bot.rules.facts import Role
@@ -14,16 +17,20 @@ from bot.strategy.goal import ProductionGoal
 from bot.strategy.intel import WARNING, Intel
 from bot.strategy.playbook import Strategy
 from bot.world import World
-from bot.world.units import select
+from bot.world.units import distances, select
 
 _READ_EVERY = 22  # loops
 _GOAL_KEPT = loops(8)  # unless something urgent turns up
 _PATCHES_A_BASE = 7
 _VALUE_STEP = 100  # threats are rounded to this, so that small changes cause no replan
 _LEAST_CREW, _VITAL_WORKERS = 21, 42  # for each base, and in all
-_OPENING = loops(270)
+_TECH_DUE, _OPENING = loops(190), loops(270)
 _SAFE_MARGIN = 0.3
-_RUSH_HELD_AT = 300  # our army's value
+_VALUE_FOR_A_TURRET, _MOST_TURRETS = 700, 4
+_SHOWN = 0.25  # of the army that we believe in
+_RUSH_HELD_AT, _COVERS_THREE_BASES = 300, 4000  # our army's value
+_OUTGUNNED = Resolve(enter=1.45, leave=1.1, leave_delay=loops(20))  # their value over ours
+_VALUE_FOR_A_BUNKER, _MOST_BUNKERS, _AT_THE_FRONT = 600, 3, 12.0
 
 
 class Strategist:
@@ -34,6 +41,7 @@ class Strategist:
         self._intel = Intel()
         self._counters = Counters(strategy.mix, config, journal)
         self._peak_supply = 0
+        self._behind = Commitment()
         self._delivered: set[tuple[Item, int]] = set()
         self._alarms: set[str] = set()
         self._reading_due, self._goal_due = world.loop + _READ_EVERY, 0
@@ -56,6 +64,10 @@ class Strategist:
         wanted: dict[Item, int] = {}
         for stage in stages:
             wanted |= {item: n for item, n in stage.wanted.items() if self._owed(world, item, n)}
+        mix = self._counters.mix(world, self.reading)
+        for unit, share in self.strategy.mix.items():
+            if mix[unit] < share / 2:  # the enemy's army has made it a poor buy
+                wanted.pop(unit, None)
         urgent, later = self._reactions(world)
         for item, count in (later | urgent).items():
             wanted[item] = max(wanted.get(item, 0), count)
@@ -66,6 +78,8 @@ class Strategist:
             wanted.pop(U.REAPER, None)
             if value < _RUSH_HELD_AT:
                 bases = max(len(world.halls), 1)
+        if self._outgunned(world):
+            bases = min(bases, max(len(world.halls), 2))
         threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
         if (
             threat > value
@@ -73,7 +87,7 @@ class Strategist:
         ):
             threat = value  # cheaper than theirs, but good enough
         return ProductionGoal(
-            mix=self._counters.mix(world, self.reading),
+            mix=mix,
             wanted=wanted,
             urgent=frozenset(urgent),
             max_workers=self._config.max_workers,
@@ -81,6 +95,13 @@ class Strategist:
             threat_loop=world.loop + WARNING,
             threat_value=round(threat / _VALUE_STEP) * _VALUE_STEP,
         )
+
+    def _outgunned(self, world: World) -> bool:
+        """By an army that we have seen enough of, while ours is too small to cover a third base."""
+        odds = self.reading.army_value / max(world.army_value, _RUSH_HELD_AT)
+        shown = self.reading.army_seen > _SHOWN * self.reading.army_value
+        self._behind = self._behind.after(odds if shown else 0.0, world.loop, _OUTGUNNED)
+        return self._behind.on and world.army_value < _COVERS_THREE_BASES
 
     def _owed(self, world: World, item: Item, count: int) -> bool:
         """A stage's units are made once; after that the mix decides. Buildings are rebuilt."""
@@ -103,13 +124,28 @@ class Strategist:
             if world.layout.wall and world.enemy_race != Race.Terran:
                 urgent[U.SUPPLYDEPOT] = len(world.layout.wall.depots)
             later[U.SIEGETANK] = 1
+            if world.loop > _TECH_DUE and reading.army_seen < _RUSH_HELD_AT:
+                self._alarm(world, "a turret", "one base, and no army to show for it")
+                urgent[U.ENGINEERINGBAY] = 1
+                later[U.MISSILETURRET] = 1
+        if self._outgunned(world) and not world.walled_in:
+            self._alarm(world, "bunkers at the front", "their army is much larger")
+            bunkers = select(world.own, world.own["kind"] == U.BUNKER.value)
+            elsewhere = int((distances(bunkers, world.front) > _AT_THE_FRONT).sum())
+            lacking = math.ceil((reading.army_value - world.army_value) / _VALUE_FOR_A_BUNKER)
+            urgent[U.BUNKER] = elsewhere + min(lacking, _MOST_BUNKERS)
         if reading.cloak:
             self._alarm(world, "turrets and a raven", "cloak or its tech was seen")
-            urgent[U.MISSILETURRET] = 1
+            urgent[U.MISSILETURRET] = min(max(len(world.halls), 1), 2)
             later |= {U.MISSILETURRET: len(world.halls) + 1, U.RAVEN: 1}
         if reading.air:
             self._alarm(world, "turrets and vikings", "air units or their tech were seen")
-            later |= {U.MISSILETURRET: len(world.halls) + 1, U.VIKINGFIGHTER: 2}
+            flyers = select(world.known, world.known["flying"] & (world.known["role"] == Role.ARMY))
+            armed = world.catalogue.stats[flyers["type"]]
+            called_for = int(armed["value"] @ armed["armed"]) // _VALUE_FOR_A_TURRET
+            turrets = len(world.halls) + 1 + min(called_for, _MOST_TURRETS)
+            (urgent if called_for else later)[U.MISSILETURRET] = turrets
+            later[U.VIKINGFIGHTER] = 2
         if (world.known["structure"] & world.known["flying"]).any():
             self._alarm(world, "vikings", "a building has lifted off")
             later[U.VIKINGFIGHTER] = 2

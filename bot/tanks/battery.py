@@ -11,6 +11,7 @@ from bot.tanks.config import TankConfig
 from bot.tanks.ground import Ground
 from bot.tanks.lookout import Lookout
 from bot.tanks.posts import Posts
+from bot.tanks.spots import has_spotter
 from bot.tanks.survey import SIEGED, Surroundings
 from bot.tanks.tank import Tank
 from bot.tanks.vision import Scanner, Vision
@@ -129,7 +130,12 @@ class Battery:
         for row in dict.fromkeys(row for _, row in sorted(options) if row >= 0):
             if self._posts.shuns(world, position(world.known, row)):
                 continue
-            if _is_outranged(world, row) or self._vision.can_see_far(world, squad):
+            if _is_outranged(world, row):
+                return row
+            # Guns of our own range are duelled only blind: one that sees fires first.
+            if has_spotter(world, world.known[row : row + 1])[0]:
+                return None
+            if self._vision.can_see_far(world, squad):
                 return row
         return None
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bot.rules.facts import Role
 from bot.rules.stats import GROUND
 from bot.tanks.config import TankConfig
 from bot.tanks.survey import LOOKOUT, SIEGED
 from bot.world import Point, Units, World
 from bot.world.terrain import cell
-from bot.world.units import distances, position, select, towards
+from bot.world.units import distances, near_any, position, select, towards
 
 _CLIFF = 16  # height bytes
 _UPHILL = _CLIFF // 2  # a ground unit does not see what is this far above it
@@ -25,6 +26,7 @@ _AHEAD_COST = 1.5  # of a cell in front of the line
 _CROWDING_COST = 4.0  # of each cell by which two posts are nearer than the spacing
 _OVERLAP = 1.9  # two hulls
 _OWN_SIGHT_WORTH = 8.0
+_SPOTS_WITHIN = 10.0
 _LONGEST_DETOUR = 30.0
 
 
@@ -116,13 +118,19 @@ def forts(world: World) -> Units:
     return select(known, armed & still & known["located"] & (known["build_progress"] >= 1))
 
 
+def has_spotter(world: World, dug_in: Units) -> np.ndarray:
+    """Whether each has company that can go forward and see for it."""
+    known = world.known
+    mobile = (known["role"] == Role.ARMY) & (world.catalogue.stats["speed"][known["type"]] > 0)
+    return near_any(dug_in, select(known, mobile & known["located"]), _SPOTS_WITHIN)
+
+
 def exposed(world: World, dug_in: Units, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """Whether a fort reaches each place. One that we cannot out-range must also see it."""
     stats, ranges = world.catalogue.stats, world.catalogue.weapons["range"][:, GROUND]
     types, hull = dug_in["type"], stats[SIEGED].radius
-    reach = np.where(
-        ranges[types] < ranges[SIEGED], ranges[types] + dug_in["radius"], stats["sight"][types]
-    )
+    short_sighted = (ranges[types] >= ranges[SIEGED]) & ~has_spotter(world, dug_in)
+    reach = np.where(short_sighted, stats["sight"][types], ranges[types] + dug_in["radius"])
     apart = np.hypot(xs[:, None] - dug_in["x"], ys[:, None] - dug_in["y"])
     return np.asarray((apart < reach + hull + _SAFETY).any(axis=1))
 

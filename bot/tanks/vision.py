@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from sc2.ids.ability_id import AbilityId
-from sc2.ids.effect_id import EffectId
-from sc2.ids.unit_typeid import UnitTypeId
 
+from bot import sweeps
 from bot.army.squad import Squad
 from bot.journal import Journal
 from bot.orders import Order
@@ -22,7 +21,6 @@ from bot.world import Point, World
 from bot.world.terrain import cell
 from bot.world.units import distances, position, towards
 
-_SCAN_ENERGY, _SCAN_RADIUS = 50, 13.0
 _SCAN_PAST = 4.0  # cells beyond the target, to show what stands behind it
 _SIGHT_SLACK = 1.2  # vision goes by whole cells
 _SAFETY = 0.5  # cells that a spotter keeps beyond any weapon's reach
@@ -45,17 +43,17 @@ class Scanner:
         self._shows_by = 0
 
     def is_ready(self, world: World) -> bool:
-        return bool(_sweeps(world)) or _orbital(world) is not None
+        return bool(sweeps.under_way(world) or sweeps.affordable(world))
 
     def scan(self, world: World, tank: Point, target: Point) -> list[Order]:
-        orbital = _orbital(world)
-        covered = any(math.dist(target, sweep) < _SCAN_RADIUS for sweep in _sweeps(world))
-        if orbital is None or covered or world.loop < self._shows_by:
+        covered = any(math.dist(target, at) < sweeps.RADIUS for at in sweeps.under_way(world))
+        if not sweeps.affordable(world) or covered or world.loop < self._shows_by:
             return []
         self._shows_by = world.loop + LATENCY
         x, y = world.terrain.inside(towards(target, tank, -_SCAN_PAST))
-        self._journal.note(world.loop, "scan", orbital, "scan", "targets for tanks", x=x, y=y)
-        return [Order(orbital, AbilityId.SCANNERSWEEP_SCAN, (x, y))]
+        order = sweeps.sweep(world, (x, y))
+        self._journal.note(world.loop, "scan", order.tag, "scan", "targets for tanks", x=x, y=y)
+        return [order]
 
 
 class Vision:
@@ -128,14 +126,3 @@ def _is_safe(world: World, row: int, place: Point) -> bool:
     reach = guns["range"][known["type"]] + known["radius"] + world.own["radius"][row] + _SAFETY
     armed = (guns["attacks"][known["type"]] > 0) & known["located"]
     return not (armed & (distances(known, place) <= reach)).any()
-
-
-def _orbital(world: World) -> int | None:
-    own = world.own
-    able = (own["type"] == UnitTypeId.ORBITALCOMMAND.value) & (own["energy"] >= _SCAN_ENERGY)
-    return int(own["tag"][(own["energy"] * able).argmax()]) if able.any() else None
-
-
-def _sweeps(world: World) -> list[Point]:
-    sweep = EffectId.SCANNERSWEEP.value
-    return [(effect.x, effect.y) for effect in world.effects if effect.ours and effect.id == sweep]

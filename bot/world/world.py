@@ -18,10 +18,11 @@ from bot.world.neutrals import Neutrals
 from bot.world.paths import Paths
 from bot.world.terrain import VISIBLE, Cells, Terrain, cell, grid
 from bot.world.threat import threat_grid
-from bot.world.units import Point, Units, position, select, towards
+from bot.world.units import Point, Units, near_any, position, select, towards
 
 _BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
 _HOLDS_A_NATURAL, _A_FEW_SCOUTS = 1000.0, 250.0  # army values
+_LATELY, _AT_OUR_GATES = 450, 32.0  # loops, and cells from a hall
 _WORTH_GUARDING = 0.8  # a hall less built than this is cheaper to cancel
 
 
@@ -107,6 +108,14 @@ class World:
         theirs = self.catalogue.stats["value"][self.known["type"][self.known["role"] == Role.ARMY]]
         outnumbered = theirs.sum() > max(2 * self.army_value, _A_FEW_SCOUTS)
         return bool((built < 2 or outnumbered) and self.army_value < _HOLDS_A_NATURAL)
+
+    @cached_property
+    def besieged(self) -> bool:
+        """Whether an army has lately been at our bases, so that no worker should leave them."""
+        known = self.known
+        army = select(known, (known["role"] == Role.ARMY) & (known["seen"] > self.loop - _LATELY))
+        near = army["type"][near_any(army, self.halls, _AT_OUR_GATES)]
+        return bool(self.catalogue.stats["value"][near].sum() >= _A_FEW_SCOUTS)
 
     @cached_property
     def front(self) -> Point:

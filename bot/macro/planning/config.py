@@ -42,6 +42,7 @@ class PlannerConfig:
     capacity_minutes: float = 1.3  # and of the buildings to spend it
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
     wanted_per_minute: float = 1.0  # the cost of lacking a wanted item, as a share of its price
+    upgrade_per_minute: float = 4.0  # for an upgrade, which the whole army lacks
     urgent_per_minute: float = 30.0
     threat_per_minute: float = 8.0  # and of lacking army once the enemy can arrive
     promise_per_minute: float = 450.0  # the cost of putting off a structure that is about to start

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from sc2.ids.unit_typeid import UnitTypeId as U
+from sc2.ids.upgrade_id import UpgradeId
 
 from bot.kernels import Record
 from bot.macro.planning import items as ids
@@ -35,8 +36,10 @@ def outlook(rules: Record, goal: ProductionGoal, config: PlannerConfig) -> Recor
     recipes = rules["recipes"]
     prices = recipes["minerals"] + recipes["gas"]
     objective["urgency"] = prices * config.wanted_per_minute / LOOPS_PER_MINUTE
-    for item in goal.urgent & wanted.keys():
-        objective["urgency"][INDEX[item]] *= config.urgent_per_minute / config.wanted_per_minute
+    for item in wanted:
+        if item in goal.urgent or isinstance(item, UpgradeId):
+            rate = config.urgent_per_minute if item in goal.urgent else config.upgrade_per_minute
+            objective["urgency"][INDEX[item]] *= rate / config.wanted_per_minute
     objective["need"][ids.SCV] = objective["limit"][ids.SCV] = min(goal.max_workers, MOST - 1)
     objective["urgency"][ids.SCV] = 0.0
     objective["limit"][ids.HALL] = max(goal.max_bases, wanted.get(U.COMMANDCENTER, 0))
