@@ -143,16 +143,17 @@ class Defence:
         reach = world.catalogue.weapons["range"][foes["type"], GROUND] + _BUILDING_RADIUS
         doing_harm = (gaps(foes, buildings) < reach[:, None]).any() or margin > _EASY
         waiting = math.dist(intrusion.place, world.front) < 2 * _AT_THE_FRONT and not doing_harm
-        if (intrusion.behind_wall and margin < _EASY) or waiting:
+        if intrusion.behind_wall and margin < _EASY:
             return Stance.GUARD, world.front
         dug_in = (armed["type"] == U.SIEGETANKSIEGED.value).any()
-        if margin < (_EASY if dug_in else _WORTH_A_SALLY) and not cornered:
-            if len(tanks):
-                line = heart(tanks, np.ones(len(tanks)))
-                sheltered = towards(line, intrusion.place, -_BY_THE_HALL * dug_in)
-                return Stance.GUARD, world.paths.nearest_open(sheltered)
-            if dug_in:
-                return Stance.GUARD, refuge
+        if dug_in and margin < _EASY and not cornered:
+            line = heart(tanks, np.ones(len(tanks))) if len(tanks) else refuge
+            sheltered = towards(line, intrusion.place, -_BY_THE_HALL)
+            return Stance.GUARD, world.paths.nearest_open(sheltered)
+        if waiting:
+            return Stance.GUARD, world.front
+        if len(tanks) and margin < _WORTH_A_SALLY and not cornered:
+            return Stance.GUARD, heart(tanks, np.ones(len(tanks)))
         return Stance.ATTACK, intrusion.place
 
     def _mark_overrun(self, world: World, intrusion: Intrusion) -> None:

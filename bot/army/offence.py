@@ -113,6 +113,8 @@ class Offence:
             return _GO, "no more will be built"
         # The defender has the short supply lines, which the estimate does not count.
         ready = world.supply_used >= self._attack_supply
+        if not ready and world.besieged:
+            return _UNDECIDED, ""
         odds = _ODDS_WHEN_READY if ready else _ODDS_BEFORE
         if worth(world, body).sum() < max(_LEAST_ARMY, odds * reading.army_value):
             return _UNDECIDED, ""

@@ -28,6 +28,7 @@ _PLACED_WITHIN = 200
 _UNPLANNED_FOR = 45  # loops that a builder waits for its building to come back into the plan
 _SITE_FRESH_FOR = 130
 _BUNKER_THREAT = 3 * SCOUT_THREAT
+_MOURNING = 670  # loops after a builder is killed, in which none leaves the main base
 _CANCEL_BELOW = 0.25  # of the health that its progress should have given a building
 _NOT_THE_SITES_FAULT = (
     error_pb2.NotEnoughMinerals,
@@ -54,7 +55,8 @@ class Construction:
         self._jobs: list[_Job] = []
         self._resuming: dict[int, int] = {}  # building: builder
         self._review_due = 0
-        self._sited_at = -1
+        self._sited_at, self._builder_lost_at = -1, -_MOURNING
+        self._at_work: set[int] = set()
         self.haunted: Point | None = None  # the last base site that something unseen blocked
 
     def builders(self, world: World) -> set[int]:
@@ -63,6 +65,9 @@ class Construction:
         return {*building, *sent, *self._resuming.values()}
 
     def supervise(self, world: World, miners: Miners) -> list[Order]:
+        if not world.dead.isdisjoint(self._at_work) and world.besieged:
+            self._builder_lost_at = world.loop
+        self._at_work = self.builders(world)
         self._jobs = [job for job in self._jobs if self._goes_on(world, job)]
         if world.loop < self._review_due:
             return []
@@ -77,7 +82,7 @@ class Construction:
         if job.site is None:
             return False
         if job.builder is None:
-            if not _is_safe(world, kind, job.site):
+            if not self._is_safe(world, kind, job.site):
                 return False
             if job.travel is None:
                 job.travel = self._travel(world, miners.nearest_place(job.site), job.site)
@@ -121,7 +126,7 @@ class Construction:
         if job.builder is None or job.site is None:
             return world.loop - job.wanted < _UNPLANNED_FOR
         if job.ordered is None:
-            if not _is_safe(world, job.kind, job.site):
+            if not self._is_safe(world, job.kind, job.site):
                 return False
             if job.builder not in world.dead and world.loop < job.give_up:
                 return world.loop - job.wanted < _UNPLANNED_FOR
@@ -160,11 +165,20 @@ class Construction:
                 continue
             elif self._still_coming(world, tag):
                 resuming[tag] = self._resuming[tag]
-            elif _is_safe(world, U(site.kind), at) and (builder := miners.take(world, at)):
+            elif self._is_safe(world, U(site.kind), at) and (builder := miners.take(world, at)):
                 resuming[tag] = builder
                 orders.append(Order(builder, AbilityId.SMART, tag))
         self._resuming = resuming
         return orders
+
+    def _is_safe(self, world: World, kind: U, site: Point) -> bool:
+        """For a builder. A bunker is worth some risk, and a base site lies beyond a siege."""
+        if not world.layout.main[cell(site)]:
+            in_mourning = world.loop < self._builder_lost_at + _MOURNING
+            if in_mourning or (kind == U.COMMANDCENTER and world.besieged):
+                return False
+        bearable = _BUNKER_THREAT if kind == U.BUNKER else SCOUT_THREAT
+        return bool(world.ground_threat[cell(site)] <= bearable)
 
     def _still_coming(self, world: World, building: int) -> bool:
         row = world.row_of.get(self._resuming.get(building, 0))
@@ -182,11 +196,3 @@ class Construction:
         if site in world.neutrals.tag_at:
             return towards(site, world.layout.base_near(site).position, 2.5)
         return towards(site, world.layout.start, 1.0)
-
-
-def _is_safe(world: World, kind: U, site: Point) -> bool:
-    """For a builder. A bunker is worth some risk, and a base site lies beyond the enemy."""
-    if kind == U.COMMANDCENTER and world.besieged:
-        return False
-    bearable = _BUNKER_THREAT if kind == U.BUNKER else SCOUT_THREAT
-    return bool(world.ground_threat[cell(site)] <= bearable)

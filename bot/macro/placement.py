@@ -38,7 +38,10 @@ class Placement:
         xs, ys = np.meshgrid(*map(np.arange, reversed(terrain.buildable.shape)))
         self._xs, self._ys = xs, ys
         self._cost = world.paths.to(layout.start).distances(xs, ys)
-        self._cost += _OUTSIDE_MAIN * ~layout.main
+        outward = world.paths.to(layout.enemy_starts[-1])
+        natural = outward.distance(layout.natural_of(layout.start, world.paths))
+        self._outskirts = ~layout.main & (outward.distances(xs, ys) < natural)
+        self._cost += _OUTSIDE_MAIN * ~layout.main + _OUTSIDE_MAIN * self._outskirts
         self._mining = _mining_areas(world)
         self._reserved = self._mining | _road(world)
         self._reserved |= ndimage.binary_dilation(terrain.ramps, iterations=_ROAD_HALF_WIDTH)
@@ -68,6 +71,8 @@ class Placement:
             fits = _clear(~free | self._mining, size, size) & _clear(solid, size, size, margin)
             return _best(fits, np.hypot(self._xs + size / 2 - x, self._ys + size / 2 - y), size)
         barred = ~free | self._reserved
+        if world.besieged:
+            barred |= self._outskirts
         if kind == U.SUPPLYDEPOT:
             # Lowered depots can be walked over, so they take the edges and the lanes.
             roomy = _clear(solid, size, size, margin=1)

@@ -66,7 +66,7 @@ class Intel:
         values = dict(zip(seen["tag"].tolist(), stats["value"][seen["type"]].tolist(), strict=True))
         self._strangers += len(values.keys() - self._values.keys())
         self._values = values
-        self._losses *= math.exp((self._loop - world.loop) / _LOSSES_REPLACED_IN)
+        self._losses *= math.exp((self._loop - world.loop) * self._pace / _LOSSES_REPLACED_IN)
         self._loop = world.loop
         minute = world.loop / loops(60)
         in_sight, usual = sum(values.values()), float(np.interp(minute, _MINUTES, _USUAL_ARMY))
@@ -82,7 +82,7 @@ class Intel:
         unseen = self._pace * now - self._losses - in_sight
         unseen = max(unseen, 0.0) + self._pace * (soon - now)
         if not rush:
-            unseen = max(unseen, _LEAST_UNSEEN * now - in_sight)
+            unseen = max(unseen, _LEAST_UNSEEN * self._pace * now - in_sight)
         army = joined(seen, _guess(world, seen, unseen))
         return Reading(
             army, in_sight + unseen, in_sight, rush, self._cloak, self._air, self._strangers

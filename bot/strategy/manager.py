@@ -27,6 +27,7 @@ _LEAST_CREW, _VITAL_WORKERS = 21, 42  # for each base, and in all
 _TECH_DUE, _OPENING = loops(190), loops(270)
 _SAFE_MARGIN = 0.3
 _VALUE_FOR_A_TURRET, _MOST_TURRETS = 700, 4
+_VALUE_FOR_A_VIKING, _MOST_VIKINGS = 600, 6
 _SHOWN = 0.25  # of the army that we believe in
 _RUSH_HELD_AT, _COVERS_THREE_BASES = 300, 4000  # our army's value
 _OUTGUNNED = Resolve(enter=1.45, leave=1.1, leave_delay=loops(20))  # their value over ours
@@ -128,27 +129,29 @@ class Strategist:
                 self._alarm(world, "a turret", "one base, and no army to show for it")
                 urgent[U.ENGINEERINGBAY] = 1
                 later[U.MISSILETURRET] = 1
-        if self._outgunned(world) and not world.walled_in:
+        army = select(world.known, world.known["role"] == Role.ARMY)
+        flyers = world.catalogue.stats[army["type"][army["flying"]]]
+        aloft = int(flyers["value"] @ flyers["armed"])
+        if self._outgunned(world) and not world.walled_in and aloft < reading.army_seen / 2:
             self._alarm(world, "bunkers at the front", "their army is much larger")
             bunkers = select(world.own, world.own["kind"] == U.BUNKER.value)
-            elsewhere = int((distances(bunkers, world.front) > _AT_THE_FRONT).sum())
+            elsewhere = (distances(bunkers, world.front) > _AT_THE_FRONT).any()
             lacking = math.ceil((reading.army_value - world.army_value) / _VALUE_FOR_A_BUNKER)
-            urgent[U.BUNKER] = elsewhere + min(lacking, _MOST_BUNKERS)
+            urgent[U.BUNKER] = int(elsewhere) + min(lacking, _MOST_BUNKERS)
         if reading.cloak:
             self._alarm(world, "turrets and a raven", "cloak or its tech was seen")
             urgent[U.MISSILETURRET] = min(max(len(world.halls), 1), 2)
             later |= {U.MISSILETURRET: len(world.halls) + 1, U.RAVEN: 1}
         if reading.air:
             self._alarm(world, "turrets and vikings", "air units or their tech were seen")
-            flyers = select(world.known, world.known["flying"] & (world.known["role"] == Role.ARMY))
-            armed = world.catalogue.stats[flyers["type"]]
-            called_for = int(armed["value"] @ armed["armed"]) // _VALUE_FOR_A_TURRET
+            called_for = aloft // _VALUE_FOR_A_TURRET
             turrets = len(world.halls) + 1 + min(called_for, _MOST_TURRETS)
-            (urgent if called_for else later)[U.MISSILETURRET] = turrets
-            later[U.VIKINGFIGHTER] = 2
+            vikings = min(2 + aloft // _VALUE_FOR_A_VIKING, _MOST_VIKINGS)
+            answers = urgent if called_for else later
+            answers |= {U.MISSILETURRET: turrets, U.VIKINGFIGHTER: vikings}
         if (world.known["structure"] & world.known["flying"]).any():
             self._alarm(world, "vikings", "a building has lifted off")
-            later[U.VIKINGFIGHTER] = 2
+            later.setdefault(U.VIKINGFIGHTER, 2)
         return urgent, later
 
     def _alarm(self, world: World, choice: str, reason: str) -> None:

@@ -41,7 +41,7 @@ class PlannerConfig:
     income_minutes: float = 7.0  # the worth of a mineral a minute after the horizon
     capacity_minutes: float = 1.3  # and of the buildings to spend it
     gas_order_cost: float = 150.0  # keeps workers from shuttling on and off gas
-    wanted_per_minute: float = 1.0  # the cost of lacking a wanted item, as a share of its price
+    wanted_per_minute: float = 1.6  # the cost of lacking a wanted item, as a share of its price
     upgrade_per_minute: float = 4.0  # for an upgrade, which the whole army lacks
     urgent_per_minute: float = 30.0
     threat_per_minute: float = 8.0  # and of lacking army once the enemy can arrive
