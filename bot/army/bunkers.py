@@ -18,6 +18,7 @@ _CALL_RANGE = 25.0
 _COVERS = 11.0
 _NEEDED_ELSEWHERE = Resolve(enter=1, leave=0, enter_delay=loops(1), leave_delay=loops(3))
 _LEAST_INTRUSION = 100.0
+_OUTGROWN = 3000.0  # army value
 
 
 class Bunkers:
@@ -43,6 +44,8 @@ class Bunkers:
             left_behind = math.dist(position(own, row), world.front) > _COVERS + 3
             if self._emptied.on or (left_behind and not intrusions):
                 orders += [Order(tag, AbilityId.UNLOADALL_BUNKER)] * (inside > 0)
+                if left_behind and not inside and world.army_value > _OUTGROWN:
+                    orders.append(Order(tag, AbilityId.SALVAGEEFFECT_SALVAGE))
                 continue
             if left_behind and not (distances(world.enemy, position(own, row)) < 2 * _COVERS).any():
                 continue

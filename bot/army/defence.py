@@ -7,8 +7,9 @@ import numpy as np
 from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.army.config import ArmyConfig
-from bot.army.groups import heart, lurking, worth
+from bot.army.groups import detach, heart, lurking, worth
 from bot.army.intrusions import Intrusion
+from bot.army.marching import March
 from bot.army.militia import call_up
 from bot.army.offence import Offence
 from bot.army.squad import Squad, Stance
@@ -16,7 +17,7 @@ from bot.commitment import Commitment, Resolve
 from bot.journal import Journal
 from bot.rules.clock import loops
 from bot.rules.facts import Role
-from bot.rules.stats import AIR, GROUND
+from bot.rules.stats import GROUND
 from bot.world import Point, World
 from bot.world.terrain import cell
 from bot.world.units import distances, gaps, joined, near_any, position, select, towards
@@ -34,6 +35,7 @@ _FALL_BACK = Resolve(
     least_stay=loops(10),
     least_rest=loops(10),
 )
+_MARCHES_FROM, _A_ROUT = 25.0, 0.9  # short of a rout, the army goes a long way in one piece
 _WORTH_A_SALLY = 0.3  # with less, the army stays by its tanks
 _UNDER_FIRE, _TANKS_COMMITTED = 9.0, 17.0  # cells from the enemy
 _NEVER_WALLED_IN = 1500.0  # an army of this value is lost anyway without the natural's income
@@ -41,7 +43,6 @@ _BY_THE_HALL = 4  # cells
 _OVERRUN_VALUE = 250.0
 _OVERRUN_RADIUS, _GUARDS_WITHIN = 10.0, 18.0  # from a hall; the first is added to a weapon's range
 _OVERRUN_LASTS = loops(10)
-_KEEP_BONUS = 12.0  # cells, so that a defender is not swapped for one slightly nearer
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Answer:
 class Defence:
     def __init__(self, offence: Offence, config: ArmyConfig, journal: Journal) -> None:
         self._offence, self._config, self._journal = offence, config, journal
-        self._yielding = Commitment()
+        self._yielding, self._march = Commitment(), March()
         self._serving: set[int] = set()
         self._militia: set[int] = set()
         self._overrun: dict[Point, int] = {}
@@ -95,22 +96,12 @@ class Defence:
         return answer
 
     def _soldiers(self, world: World, intrusion: Intrusion, free: np.ndarray) -> np.ndarray:
-        own, foes = world.own, intrusion.units
-        values = worth(world, own)
+        foes, values = intrusion.units, worth(world, world.own)
         wanted = max(intrusion.value * self._config.defence_surplus, _LEAST_SENT)
         harmless = not intrusion.value and not foes["structure"].any()
         if wanted >= _WHOLE_ARMY_FROM * values[free].sum() and not harmless:
             return np.flatnonzero(free)
-        attacks = world.catalogue.weapons["attacks"][own["type"]]
-        able = (attacks[:, AIR] > 0) & foes["flying"].any() | (attacks[:, GROUND] > 0) & (
-            ~foes["flying"]
-        ).any()
-        rows = np.flatnonzero(free & able & (world.catalogue.stats["speed"][own["type"]] > 0))
-        serving = np.array([tag in self._serving for tag in own["tag"][rows].tolist()], bool)
-        rows = rows[
-            np.argsort(distances(own, intrusion.place)[rows] - _KEEP_BONUS * serving, kind="stable")
-        ]
-        return rows[: np.searchsorted(values[rows].cumsum(), wanted) + 1]
+        return detach(world, free, foes, intrusion.place, wanted, self._serving)
 
     def _stand(self, world: World, intrusion: Intrusion, rows: np.ndarray) -> tuple[Stance, Point]:
         own, foes = world.own, intrusion.units
@@ -146,14 +137,17 @@ class Defence:
         if intrusion.behind_wall and margin < _EASY:
             return Stance.GUARD, world.front
         dug_in = (armed["type"] == U.SIEGETANKSIEGED.value).any()
-        if dug_in and margin < _EASY and not cornered:
+        if dug_in and margin < (_WORTH_A_SALLY if doing_harm else _EASY) and not cornered:
             line = heart(tanks, np.ones(len(tanks))) if len(tanks) else refuge
-            sheltered = towards(line, intrusion.place, -_BY_THE_HALL)
-            return Stance.GUARD, world.paths.nearest_open(sheltered)
+            return Stance.GUARD, line
         if waiting:
             return Stance.GUARD, world.front
         if len(tanks) and margin < _WORTH_A_SALLY and not cornered:
             return Stance.GUARD, heart(tanks, np.ones(len(tanks)))
+        at = heart(ours, worth(world, ours) * ~ours["flying"])
+        goal = self._march.anchor(intrusion.place)
+        if math.dist(at, goal) > _MARCHES_FROM and margin < _A_ROUT:
+            return Stance.ATTACK, self._march.next_stop(world, at, goal)
         return Stance.ATTACK, intrusion.place
 
     def _mark_overrun(self, world: World, intrusion: Intrusion) -> None:
@@ -164,7 +158,7 @@ class Defence:
         for row in range(len(world.halls)):
             at = position(world.halls, row)
             near = distances(foes, at) < _OVERRUN_RADIUS + reach
-            unseen = (near & foes["undetected"] & (harm > 0)).any()
+            unseen = (near & foes["undetected"] & ~foes["flying"] & (harm > 0)).any()
             excess = harm[near].sum() - guards[distances(own, at) < _GUARDS_WITHIN].sum()
             if excess > _OVERRUN_VALUE or unseen:
                 self._overrun[at] = world.loop + _OVERRUN_LASTS

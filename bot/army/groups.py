@@ -1,14 +1,18 @@
 """Clusters of units, and what they are worth."""
 
 import numpy as np
+from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.rules.clock import loops
 from bot.rules.facts import Role
+from bot.rules.stats import AIR, GROUND
 from bot.world import Point, Units, World
-from bot.world.units import distances, gaps, near_any, position, select
+from bot.world.units import distances, gaps, near_any, of_kind, position, select
 
 _STATIC_DEFENCE_WORTH = 2.0  # it is far tougher than its price
 _LURKS_FOR, _LURKS_WITHIN = loops(20), 25.0
+_CLOAKERS = (U.BANSHEE, U.DARKTEMPLAR, U.GHOST, U.WIDOWMINE, U.LURKERMP)
+_KEEP_BONUS = 12.0  # cells, so that a defender is not swapped for one slightly nearer
 
 
 def worth(world: World, units: Units) -> np.ndarray:
@@ -45,6 +49,20 @@ def heart(units: Units, weights: np.ndarray) -> Point:
         float(units["y"] @ weights / weights.sum()),
     )
     return position(units, distances(units, centre).argmin())
+
+
+def detach(
+    world: World, free: np.ndarray, foes: Units, place: Point, value: float, serving: set[int]
+) -> np.ndarray:
+    """Rows of the nearest free units that can hit these foes, and a raven if those can hide."""
+    own, attacks = world.own, world.catalogue.weapons["attacks"][world.own["type"]] > 0
+    able = attacks[:, AIR] & foes["flying"].any() | attacks[:, GROUND] & (~foes["flying"]).any()
+    rows = np.flatnonzero(free & able & (world.catalogue.stats["speed"][own["type"]] > 0))
+    kept = np.array([tag in serving for tag in own["tag"][rows].tolist()], bool)
+    rows = rows[np.argsort(distances(own, place)[rows] - _KEEP_BONUS * kept, kind="stable")]
+    rows = rows[: np.searchsorted(worth(world, own)[rows].cumsum(), value) + 1]
+    eyes = free & (own["kind"] == U.RAVEN.value) & of_kind(foes, _CLOAKERS).any()
+    return np.union1d(rows, np.flatnonzero(eyes)[:1])
 
 
 def foes_near(world: World, units: Units, reach: float) -> Units:

@@ -17,6 +17,7 @@ from bot.army.marching import Hunt, March, Waves
 from bot.army.offence import Offence
 from bot.army.scouts import Scouts
 from bot.army.search import Search
+from bot.army.sentries import Sentries
 from bot.army.squad import Squad, Stance
 from bot.journal import Journal
 from bot.orders import Order
@@ -43,7 +44,7 @@ class ArmyManager:
         self._offence = Offence(strategy.attack_supply, config, journal)
         self._defence = Defence(self._offence, config, journal)
         self._scouts, self._bunkers = Scouts(self._search), Bunkers()
-        self._clearing = Clearing()
+        self._clearing, self._sentries = Clearing(), Sentries()
         self._drops = Drops(journal) if strategy.drops and config.attack else None
         self._march, self._waves, self._hunt = March(), Waves(config), Hunt(self._search)
         self._members: list[tuple[Squad, list[int]]] = []
@@ -112,6 +113,7 @@ class ArmyManager:
         free[away] = False
         answer = self._defence.answer(world, intrusions, free, workers)
         squads, self.drafted = answer.squads, set(answer.drafted)
+        squads += self._sentries.step(world, intrusions, free)
         free[away] = True
         body = body[free[body]]
         if self._offence.attacking and len(body):

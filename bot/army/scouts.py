@@ -74,7 +74,8 @@ class Scouts:
 
     def _post(self, world: World, free: np.ndarray, post: _Post, place: Point) -> list[Squad]:
         if post.marine not in world.row_of and world.loop >= post.due:
-            marines = np.flatnonzero(free & (world.own["kind"] == U.MARINE.value))
+            posted = np.isin(world.own["tag"], (self._picket.marine, self._patrol.marine))
+            marines = np.flatnonzero(free & ~posted & (world.own["kind"] == U.MARINE.value))
             if len(marines) >= post.spare_marines:
                 post.marine = int(world.own["tag"][marines[-1]])
         if post.marine not in world.row_of:

@@ -17,6 +17,7 @@ from bot.world.units import Units, distances, gaps, position, select
 
 _COVERS = sweeps.RADIUS - 2.0  # a unit this near a sweep's middle needs no other
 _CLOSING = 3.0  # cells that our units may have to walk to get in range
+_BACKED_OFF = 3.0  # and more, from a cloaked enemy
 _KILL_WITHIN = 130.0  # loops, of a sweep's 196
 _WORTH_HIGH_GROUND = 150.0  # in minerals and gas
 
@@ -73,7 +74,8 @@ def _killable(situation: Situation, unseen: Units) -> np.ndarray:
     heights = world.terrain.height
     above = _heights(heights, unseen)[:, None] > _heights(heights, army)
     needed = above | (unseen["undetected"] | unseen["burrowed"])[:, None]
-    near = needed & (gaps(unseen, army) < ranges + unseen["radius"][:, None] + _CLOSING)
+    walk = unseen["radius"] + _CLOSING + _BACKED_OFF * unseen["undetected"]
+    near = needed & (gaps(unseen, army) < ranges + walk[:, None])
     rates = (near * damage * attacks / np.maximum(period, 1.0)).sum(axis=1)
     return rates * _KILL_WITHIN >= unseen["health"] + unseen["shield"]
 

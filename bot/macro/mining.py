@@ -9,6 +9,8 @@ from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.rules.facts import Role
 from bot.world import Point, World
+from bot.world.terrain import cell
+from bot.world.threat import SCOUT_THREAT
 from bot.world.units import CARRYING, distances, position, select
 
 FULL_PATCH, CROWDED_PATCH, FULL_REFINERY = 2, 3, 3
@@ -16,6 +18,9 @@ _REVIEW_EVERY = 22  # loops
 _NEARLY_BUILT = 0.93  # workers set out for a new base this early, to arrive as it finishes
 _HALL_REACH = 10.5
 _SAFE_DISTANCE, _LATELY = 22.0, 700  # cells and loops, for mining away from our bases
+_STRIDE, _LONGEST_WALK = 8, 120  # cells
+_PLACED_UNDER_SIEGE = 6  # in one step, since each has its ways weighed
+_DEADLY_FOR = 450  # loops; a refinery that was refilled at once would feed a raider
 _MISSING_FOR = 150  # loops; longer than any stay inside a refinery
 # A worker that is taken away wastes its trip or its mining time, which is worth a longer walk.
 _CARRYING_COST, _AT_PATCH_COST, _GAS_COST = 6.0, 4.0, 40.0
@@ -36,6 +41,7 @@ class Miners:
         self._last_seen: dict[int, int] = {}
         self._sources: list[Source] = []
         self._jobless: list[int] = []
+        self._deadly_until: dict[Source, int] = {}
         self._review_due = 0
 
     def take(self, world: World, near: Point) -> int | None:
@@ -62,6 +68,9 @@ class Miners:
     def assign(self, world: World, busy: set[int], on_gas: int, unsafe: list[Point]) -> None:
         """`busy` workers have other jobs, and bases near an `unsafe` hall are left."""
         workers = world.own["tag"][world.own["kind"] == U.SCV.value].tolist()
+        for tag in world.dead & self.source_of.keys():
+            if self.source_of[tag].refinery_tag:
+                self._deadly_until[self.source_of[tag]] = world.loop + _DEADLY_FOR
         for tag in busy | world.dead:
             self.source_of.pop(tag, None)
         due = world.loop >= self._review_due
@@ -74,12 +83,13 @@ class Miners:
             return
         load = Counter(self.source_of.values())
         idle += self._balance_gas(world, load, on_gas, idle)
-        idle += self._surplus(world, load)
+        idle += [] if world.besieged else self._surplus(world, load)
         self._place(world, load, idle)
         self._jobless = [tag for tag in idle if tag not in self.source_of]
 
     def _review(self, world: World, workers: list[int], unsafe: list[Point]) -> None:
-        self._sources = _sources(world, unsafe) or _sources(world, [])
+        found = _sources(world, unsafe) or _sources(world, [])
+        self._sources = [each for each in found if self._deadly_until.get(each, 0) <= world.loop]
         self._last_seen |= dict.fromkeys(workers, world.loop)
         self._last_seen = {
             tag: seen for tag, seen in self._last_seen.items() if world.loop - seen < _MISSING_FOR
@@ -141,9 +151,12 @@ class Miners:
 
     def _place(self, world: World, load: Counter[Source], idle: list[int]) -> None:
         patches = [source for source in self._sources if not source.refinery_tag]
-        for tag in idle if patches else ():
+        if not patches:
+            return
+        for tag in idle[:_PLACED_UNDER_SIEGE] if world.besieged else idle:
             at = position(world.own, world.row_of[tag])
-            source = min(patches, key=lambda patch: _cost(patch, load[patch], at))
+            reachable = _by_safest_way(world, at, patches) if world.besieged else patches
+            source = min(reachable, key=lambda patch: _cost(patch, load[patch], at))
             self.source_of[tag] = source
             load[source] += 1
 
@@ -156,6 +169,17 @@ def _cost(patch: Source, workers: int, at: Point) -> tuple[int, float]:
     if workers < FULL_PATCH:
         return 0, walk + 4 * trip + workers
     return (1, walk - 4 * trip) if workers < CROWDED_PATCH else (workers, walk)
+
+
+def _by_safest_way(world: World, at: Point, patches: list[Source]) -> list[Source]:
+    """The patches of the bases that a worker reaches under the least fire."""
+    fire = dict.fromkeys((patch.hall for patch in patches), 0.0)
+    for hall in fire:
+        way, step = world.paths.to(hall), at
+        for _ in range(int(min(way.distance(at), _LONGEST_WALK)) // _STRIDE):
+            step = way.waypoint(step, _STRIDE)
+            fire[hall] += world.ground_threat[cell(step)]
+    return [patch for patch in patches if fire[patch.hall] <= min(fire.values()) + SCOUT_THREAT]
 
 
 def _sources(world: World, unsafe: list[Point]) -> list[Source]:

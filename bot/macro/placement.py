@@ -24,7 +24,8 @@ _STACKING_BONUS = 8.0
 _IN_THE_WAY = 7.0  # for a depot on ground that a larger building could use
 _ROAD_HALF_WIDTH = 3
 _DANGER_RADIUS = 12.0
-_BEHIND_MINERALS = 9.5
+_AMONG_WORKERS = 4.5  # from a hall; behind the minerals a turret would be out-ranged
+_TURRET_COVERS = 7.0
 _ENEMY_DISTANCE_WEIGHT = 0.4
 
 Claim = tuple[U, Point]  # a site that a builder is on the way to
@@ -42,6 +43,8 @@ class Placement:
         natural = outward.distance(layout.natural_of(layout.start, world.paths))
         self._outskirts = ~layout.main & (outward.distances(xs, ys) < natural)
         self._cost += _OUTSIDE_MAIN * ~layout.main + _OUTSIDE_MAIN * self._outskirts
+        self._terrain = ~world.paths.open
+        self._skirts: dict[tuple[int, int], np.ndarray] = {}
         self._mining = _mining_areas(world)
         self._reserved = self._mining | _road(world)
         self._reserved |= ndimage.binary_dilation(terrain.ramps, iterations=_ROAD_HALF_WIDTH)
@@ -66,12 +69,14 @@ class Placement:
                 return site
         if kind in (U.BUNKER, U.MISSILETURRET):
             x, y = _post(world, kind, standing)
-            # Nothing walks behind a mineral line, but the army must get past the front.
-            margin = LANE if (x, y) == world.front else 0
-            fits = _clear(~free | self._mining, size, size) & _clear(solid, size, size, margin)
+            # The army must get past the front, and the workers round a turret among them.
+            among_workers = (x, y) != world.front and self._mining[cell((x, y))]
+            fits = _clear(~free | (self._mining & (not among_workers)), size, size)
+            fits &= _clear(solid, size, size, 0 if among_workers else LANE)
             return _best(fits, np.hypot(self._xs + size / 2 - x, self._ys + size / 2 - y), size)
         barred = ~free | self._reserved
-        if world.besieged:
+        # A raider bars the ground round it, and what is left must not be the open road.
+        if world.besieged or (world.ground_threat[world.layout.main] > SCOUT_THREAT).any():
             barred |= self._outskirts
         if kind == U.SUPPLYDEPOT:
             # Lowered depots can be walked over, so they take the edges and the lanes.
@@ -80,8 +85,19 @@ class Placement:
         width = _PRODUCER_WIDTH if kind in PRODUCERS else size
         fits = _clear(barred, width, size)
         stacked = fits & _stackable(solid, standing, width)
-        fits &= _clear(solid, width, size, margin=LANE)
+        fits &= _clear(solid & ~self._terrain, width, size, LANE) & self._skirted(width, size)
         return _best(fits | stacked, self._cost - _STACKING_BONUS * stacked, size)
+
+    def _skirted(self, width: int, height: int) -> np.ndarray:
+        """Corners with a lane on three sides or more: the fourth may lie against a cliff."""
+        if (width, height) not in self._skirts:
+            tall = _clear(self._terrain, width + LANE, height + 2 * LANE)
+            wide = _clear(self._terrain, width + 2 * LANE, height + LANE)
+            shifts = (tall, LANE, 0), (tall, LANE, LANE), (wide, 0, LANE), (wide, LANE, LANE)
+            self._skirts[width, height] = np.any(
+                [np.roll(clear, (up, right), (0, 1)) for clear, up, right in shifts], axis=0
+            )
+        return self._skirts[width, height]
 
     def _wall(self, world: World) -> list[Claim]:
         wall = world.layout.wall
@@ -183,16 +199,22 @@ def _best(fits: np.ndarray, cost: np.ndarray, size: int) -> Point | None:
 
 
 def _post(world: World, kind: U, standing: list[Claim]) -> Point:
-    """The first place without one: the front for bunkers; that and each base for turrets."""
+    """The front for bunkers. For turrets, that and each base, then whatever is least covered."""
+    if kind == U.BUNKER:
+        return world.front
     halls = [site for each, site in standing if world.catalogue.unit(each).role == Role.TOWN_HALL]
-    posts = [world.front]
-    if kind == U.MISSILETURRET:
-        bases = [world.layout.base_near(hall) for hall in halls]
-        posts += [towards(base.position, base.mineral_line, _BEHIND_MINERALS) for base in bases]
-        if world.enemy_race != Race.Protoss:  # only a dark templar walks in by the front
-            posts.append(posts.pop(0))
-    built = [site for each, site in standing if each == kind]
-    return min(posts, key=lambda post: sum(math.dist(post, site) < 7 for site in built))
+    bases = [world.layout.base_near(hall) for hall in halls]
+    posts = [towards(base.position, base.mineral_line, _AMONG_WORKERS) for base in bases]
+    # Only a dark templar walks in by the front.
+    posts.insert(0 if world.enemy_race == Race.Protoss else len(posts), world.front)
+    turrets = [site for each, site in standing if each == kind]
+
+    def from_cover(place: Point) -> float:
+        return min((math.dist(place, turret) for turret in turrets), default=math.inf)
+
+    bare = [post for post in posts if from_cover(post) > _TURRET_COVERS]
+    workplaces = [site for each, site in standing if each in (U.REFINERY, *PRODUCERS)]
+    return bare[0] if bare else max([*posts, *workplaces], key=from_cover)
 
 
 def _mining_areas(world: World) -> np.ndarray:

@@ -39,7 +39,8 @@ WARNING = loops(40)  # about the time that an army takes to cross a map
 class Reading:
     army: Units  # what we have seen, and a guess at the rest by the time that the armies meet
     army_value: float
-    army_seen: float  # the part of that value that is no guess
+    army_now: float  # that value without what is yet to be built
+    army_seen: float  # and without any guess
     rush: str  # what gave an early attack away; empty if nothing has
     cloak: bool
     air: bool
@@ -79,14 +80,13 @@ class Intel:
         now, soon = np.interp([minute, minute + WARNING / loops(60)], _MINUTES, curve).tolist()
         if now > _SHOWS_PACE_FROM:
             self._pace = min(max(self._pace, (in_sight + self._losses) / now), _FASTEST_PACE)
-        unseen = self._pace * now - self._losses - in_sight
-        unseen = max(unseen, 0.0) + self._pace * (soon - now)
+        hidden = max(self._pace * now - self._losses - in_sight, 0.0)
+        unseen = hidden + self._pace * (soon - now)
         if not rush:
             unseen = max(unseen, _LEAST_UNSEEN * self._pace * now - in_sight)
         army = joined(seen, _guess(world, seen, unseen))
-        return Reading(
-            army, in_sight + unseen, in_sight, rush, self._cloak, self._air, self._strangers
-        )
+        worths = in_sight + unseen, in_sight + hidden, in_sight
+        return Reading(army, *worths, rush, self._cloak, self._air, self._strangers)
 
 
 def _guess(world: World, seen: Units, value: float) -> Units:

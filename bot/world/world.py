@@ -23,6 +23,7 @@ from bot.world.units import Point, Units, near_any, position, select, towards
 _BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
 _HOLDS_A_NATURAL, _A_FEW_SCOUTS = 1000.0, 250.0  # army values
 _LATELY, _AT_OUR_GATES = 450, 32.0  # loops, and cells from a hall
+_A_SIEGE = 0.15  # of our army's value
 _WORTH_GUARDING = 0.8  # a hall less built than this is cheaper to cancel
 
 
@@ -114,8 +115,9 @@ class World:
         """Whether an army has lately been at our bases, so that no worker should leave them."""
         known = self.known
         army = select(known, (known["role"] == Role.ARMY) & (known["seen"] > self.loop - _LATELY))
-        near = army["type"][near_any(army, self.halls, _AT_OUR_GATES)]
-        return bool(self.catalogue.stats["value"][near].sum() >= _A_FEW_SCOUTS)
+        near = army["type"][near_any(army, self.halls, _AT_OUR_GATES) & ~army["flying"]]
+        least = max(_A_FEW_SCOUTS, _A_SIEGE * self.army_value)
+        return bool(self.catalogue.stats["value"][near].sum() >= least)
 
     @cached_property
     def front(self) -> Point:

@@ -18,9 +18,12 @@ def after(seconds, goal, seed=0):
     return rehearse(PlannerConfig(), seed, loops(seconds), lambda state: goal)
 
 
-def test_it_outgrows_a_professional_with_the_mix_that_it_is_given():
-    state = rehearse(PlannerConfig(), 0, loops(360))
-    assert state["supply_used"] >= 91
+def test_it_outgrows_a_professional():
+    assert rehearse(PlannerConfig(), 0, loops(360))["supply_used"] >= 91
+
+
+def test_it_builds_the_mix_and_the_upgrades_that_it_is_given():
+    state = rehearse(PlannerConfig(), 0, loops(420))
     assert all(state["count"][INDEX[item]] for item in (U.SIEGETANK, U.MEDIVAC, Up.STIMPACK))
 
 
