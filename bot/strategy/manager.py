@@ -63,6 +63,10 @@ class Strategist:
             wanted.pop(U.REAPER, None)
         bases = max((stage.bases for stage in stages), default=2) + _mined_out(world)
         one_at_a_time = max(int((world.halls["build_progress"] == 1).sum()) + 1, 3)
+        bases = max(bases, wanted.get(U.COMMANDCENTER, 0))
+        bases = int(min(bases, one_at_a_time, needs.most_bases))
+        if U.COMMANDCENTER in wanted:
+            wanted[U.COMMANDCENTER] = min(wanted[U.COMMANDCENTER], bases)
         army, value = select(world.own, world.own["role"] == Role.ARMY), world.army_value
         threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
         if (
@@ -75,7 +79,7 @@ class Strategist:
             wanted=wanted,
             urgent=frozenset(needs.urgent),
             max_workers=self._config.max_workers,
-            max_bases=int(min(bases, one_at_a_time, needs.most_bases)),
+            max_bases=bases,
             threat_loop=world.loop + WARNING,
             threat_value=round(threat / _VALUE_STEP) * _VALUE_STEP,
         )
