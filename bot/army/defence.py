@@ -18,9 +18,10 @@ from bot.journal import Journal
 from bot.rules.clock import loops
 from bot.rules.facts import Role
 from bot.rules.stats import GROUND
+from bot.strategy.forecast import forecast
 from bot.world import Point, World
 from bot.world.terrain import cell
-from bot.world.units import distances, gaps, joined, near_any, position, select, towards
+from bot.world.units import distances, gaps, joined, near_any, of_kind, position, select, towards
 
 _LEAST_SENT = 100.0
 _WHOLE_ARMY_FROM = 0.55  # of the free army's value: past this it is not split
@@ -72,7 +73,7 @@ class Defence:
         self._overrun = {at: end for at, end in self._overrun.items() if world.loop < end}
         for number, intrusion in enumerate(intrusions):
             rows = self._soldiers(world, intrusion, free)
-            if len(rows):
+            if len(rows) and not _is_too_strong_a_fort(world, intrusion, rows):
                 free[rows] = False
                 whole = not free.any()
                 stance, place = (
@@ -154,14 +155,24 @@ class Defence:
         own, foes = world.own, intrusion.units
         harm = worth(world, foes) * (world.catalogue.weapons["attacks"][foes["type"], GROUND] > 0)
         reach = world.catalogue.weapons["range"][foes["type"], GROUND]
+        reach = reach + np.where(foes["structure"], _BUILDING_RADIUS, _OVERRUN_RADIUS)
         guards = worth(world, own) * (own["role"] != Role.WORKER)
         for row in range(len(world.halls)):
             at = position(world.halls, row)
-            near = distances(foes, at) < _OVERRUN_RADIUS + reach
+            near = distances(foes, at) < reach
             unseen = (near & foes["undetected"] & ~foes["flying"] & (harm > 0)).any()
             excess = harm[near].sum() - guards[distances(own, at) < _GUARDS_WITHIN].sum()
             if excess > _OVERRUN_VALUE or unseen:
                 self._overrun[at] = world.loop + _OVERRUN_LASTS
+
+
+def _is_too_strong_a_fort(world: World, intrusion: Intrusion, rows: np.ndarray) -> bool:
+    """Cannons and the like go nowhere, so they can wait for a tank or for numbers."""
+    foes, ours = intrusion.units, world.own.take(rows)
+    armed = select(foes, (worth(world, foes) > 0) & (foes["role"] != Role.WORKER))
+    if not len(armed) or not armed["structure"].all() or of_kind(ours, [U.SIEGETANK]).any():
+        return False
+    return forecast(world, ours, armed, positions=False).margin < _WORTH_A_SALLY
 
 
 def _refuge(world: World, danger: Point) -> Point:

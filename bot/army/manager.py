@@ -90,7 +90,7 @@ class ArmyManager:
             squads, orders = squads + party, orders + scans
         squads += self._deploy(world, reading, intrusions, free, workers)
         if self._config.scout:
-            orders += self._scouts.orders(world, workers, alarmed)
+            orders += self._scouts.orders(world, workers, alarmed, reading.rush)
         self.drafted.add(self._scouts.worker or 0)
         return squads, orders
 

@@ -14,6 +14,7 @@ from bot.army.squad import Squad, Stance
 from bot.orders import Order
 from bot.rules.clock import loops
 from bot.rules.facts import Role
+from bot.strategy.rushes import HIDDEN_BUILDINGS
 from bot.world import Point, World
 from bot.world.paths import Paths
 from bot.world.units import CARRYING, distances, position, select
@@ -44,7 +45,7 @@ class Scouts:
     def __init__(self, search: Search) -> None:
         self._search = search
         self.worker: int | None = None
-        self._worker_sent = False
+        self._worker_sent = self._home_searched = False
         self._tours: dict[int, tuple[list[Point], int]] = {}  # stops left, and the next's deadline
         self._picket = _Post(_FIRST_PICKET, _PICKET_EVERY, spare_marines=5)
         self._patrol = _Post(_FIRST_PATROL, _PATROL_EVERY, spare_marines=16)
@@ -66,10 +67,14 @@ class Scouts:
             free[squad.rows] = False
         return squads
 
-    def orders(self, world: World, idle_workers: np.ndarray, alarmed: bool) -> list[Order]:
+    def orders(
+        self, world: World, idle_workers: np.ndarray, alarmed: bool, rush: str
+    ) -> list[Order]:
         if alarmed:
             self.worker = None
             return []
+        if rush == HIDDEN_BUILDINGS and not self._home_searched:
+            self._search_home(world, idle_workers)
         return self._walk_worker(world, idle_workers) + self._scan(world)
 
     def _post(self, world: World, free: np.ndarray, post: _Post, place: Point) -> list[Squad]:
@@ -94,13 +99,18 @@ class Scouts:
             )
         return self._base or world.front
 
+    def _search_home(self, world: World, idle: np.ndarray) -> None:
+        """The worker abroad has seen enough, and a cannon may be rising in a corner of our base."""
+        self.worker, self._home_searched = _spare_worker(world, idle), True
+        if self.worker:
+            stops = _tour(world, world.layout.start, world.layout.enemy_starts[-1])
+            self._tours[self.worker] = stops, world.loop + _STOP_GIVEN_UP
+
     def _walk_worker(self, world: World, idle: np.ndarray) -> list[Order]:
         own = world.own
         if not self._worker_sent and (own["kind"] == U.BARRACKS.value).any():
-            rows = np.flatnonzero(idle & (own["buffs"] & CARRYING == 0))
-            if len(rows):
-                self.worker = int(own["tag"][rows[distances(own, world.front)[rows].argmin()]])
-                self._worker_sent = True
+            self.worker = _spare_worker(world, idle)
+            self._worker_sent = self.worker is not None
         if self.worker is None:
             return []
         row = world.row_of.get(self.worker)
@@ -116,7 +126,8 @@ class Scouts:
         if len(starts) > 1:
             return starts[0]
         if tag not in self._tours or (endless and not self._tours[tag][0]):
-            self._tours[tag] = _tour(world), world.loop + 2 * _STOP_GIVEN_UP
+            stops = _tour(world, starts[-1], world.layout.start)
+            self._tours[tag] = stops, world.loop + 2 * _STOP_GIVEN_UP
         stops, deadline = self._tours[tag]
         at = position(world.own, world.row_of[tag])
         if stops and (math.dist(at, stops[0]) < _STOP_REACHED or world.loop > deadline):
@@ -149,11 +160,17 @@ def _watch_post(paths: Paths, start: Point, enemy: Point) -> Point:
     return home.waypoint(enemy, int(_PICKET_AT * min(home.distance(enemy), paths.open.size)))
 
 
-def _tour(world: World) -> list[Point]:
-    """Once round the enemy's main, then their natural."""
-    x, y = start = world.layout.enemy_starts[-1]
+def _spare_worker(world: World, idle: np.ndarray) -> int | None:
+    own = world.own
+    rows = np.flatnonzero(idle & (own["buffs"] & CARRYING == 0))
+    return int(own["tag"][rows[distances(own, world.front)[rows].argmin()]]) if len(rows) else None
+
+
+def _tour(world: World, start: Point, other_start: Point) -> list[Point]:
+    """Once round a main base from its entrance, then its natural."""
+    x, y = start
     plateau = world.terrain.plateau(start)
-    entry = world.paths.to(world.layout.start).waypoint(start, int(_TOUR_RADIUS))
+    entry = world.paths.to(other_start).waypoint(start, int(_TOUR_RADIUS))
     angles = math.atan2(entry[1] - y, entry[0] - x) + np.linspace(0, math.tau, _TOUR_STOPS)
     ring = [
         (x + _TOUR_RADIUS * math.cos(each), y + _TOUR_RADIUS * math.sin(each)) for each in angles

@@ -14,13 +14,14 @@ from bot.rules.facts import Role
 from bot.rules.tech import Item
 from bot.strategy.intel import Reading
 from bot.world import Units, World
-from bot.world.units import distances, select
+from bot.world.units import distances, near_any, select
 
 _LEAST_CREW, _VITAL_WORKERS = 21, 42  # for each base, and in all
 _TECH_DUE, _OPENING = loops(190), loops(270)
 _VALUE_FOR_A_TURRET, _MOST_TURRETS = 700, 4
 _VALUE_FOR_A_VIKING, _MOST_VIKINGS = 600, 6
 _VALUE_FOR_A_BUNKER, _MOST_BUNKERS, _AT_THE_FRONT = 600, 3, 12.0
+_ON_OUR_DOORSTEP = 25.0  # cells from a hall
 _SHOWN = 0.25  # of the army that we believe in
 _RUSH_HELD_AT, _COVERS_THREE_BASES = 300, 4000  # our army's value
 _OUTGUNNED = Resolve(enter=1.55, leave=1.15, leave_delay=loops(20))  # their value over ours
@@ -52,6 +53,10 @@ class Reactions:
                 self._dig_in(world, reading, needs)
         if reading.rush:
             self._hold_rush(world, reading, needs)
+        forts = world.known["structure"] & world.catalogue.stats["armed"][world.known["type"]]
+        if near_any(select(world.known, forts), world.halls, _ON_OUR_DOORSTEP).any():
+            self._alarm(world, "a tank", "they have built defences by our base")
+            needs.urgent[U.SIEGETANK] = 1
         if reading.cloak:
             self._detect(world, army, needs)
         if reading.air:

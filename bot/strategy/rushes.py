@@ -12,6 +12,7 @@ from bot.world import World
 from bot.world.terrain import VISIBLE
 from bot.world.units import distances, of_kind, select
 
+HIDDEN_BUILDINGS = "no army building in their main base"
 _WATCH_UNTIL, _ALARM_LASTS = loops(210), loops(70)
 _OUR_SIDE = 0.55  # of the distance between the starts
 _RUSHING_WORKERS = 5
@@ -56,7 +57,7 @@ class RushWatch:
         if not of_kind(known, _ARMY_BUILDINGS).any():
             # A proxy needs a depot or a pylon first, and a Zerg has nothing to hide one with.
             supplied = of_kind(known, (U.SUPPLYDEPOT, U.PYLON)).any()
-            return "no army building in their main base" if toured and supplied else ""
+            return HIDDEN_BUILDINGS if toured and supplied else ""
         if of_kind(known, _ALL_IN_BUILDINGS).sum() > (world.enemy_race != Race.Zerg):
             return "army buildings before an expansion"
         overdue = world.loop > _EXPANDED_BY.get(world.enemy_race, _WATCH_UNTIL)
