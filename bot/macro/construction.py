@@ -10,7 +10,7 @@ from sc2.ids.unit_typeid import UnitTypeId as U
 
 from bot.macro.config import MacroConfig
 from bot.macro.mining import Miners
-from bot.macro.placement import Placement
+from bot.macro.placement import Claim, Placement
 from bot.orders import Order
 from bot.rules.tech import ADD_ONS, RECIPES
 from bot.world import Point, World
@@ -57,6 +57,7 @@ class Construction:
         self._review_due = 0
         self._sited_at, self._builder_lost_at = -1, -_MOURNING
         self._at_work: set[int] = set()
+        self.kept: list[Claim] = []  # sites that buildings in the air will come back to
         self.haunted: Point | None = None  # the last base site that something unseen blocked
 
     def builders(self, world: World) -> set[int]:
@@ -118,7 +119,7 @@ class Construction:
             claims = [
                 (each.kind, each.site) for each in self._jobs if each.site and each is not job
             ]
-            job.site, job.travel = self._placement.site(world, kind, claims), None
+            job.site, job.travel = self._placement.site(world, kind, claims + self.kept), None
             job.sited = self._sited_at = world.loop
         return job
 

@@ -13,7 +13,7 @@ from bot.macro.production import Makers
 from bot.orders import Order
 from bot.rules.clock import LOOPS_PER_SECOND
 from bot.rules.tech import ADD_ONS, RECIPES, Item, Price, price
-from bot.world import World
+from bot.world import Point, World
 
 _ITEMS_CONSIDERED = 20
 _EARLIEST = 48  # loops before its planned start
@@ -54,10 +54,16 @@ class Executor:
         self._no_add_on_until: dict[int, int] = {}
 
     def start(
-        self, world: World, plan: Sequence[PlannedItem], miners: Miners
+        self, world: World, plan: Sequence[PlannedItem], miners: Miners, lifted: dict[int, Point]
     ) -> tuple[list[Order], list[Item]]:
-        """The orders for this step, and the items that they start."""
+        """The orders for this step, and the items that they start.
+
+        A `lifted` hall gets no work, which would hold it down, and its site is kept for it.
+        """
         makers, minerals, gas, supply = self._take_stock(world)
+        for hall in lifted.keys() & world.row_of.keys():
+            makers.occupy(hall, U.SCV)
+        self.construction.kept = [(U.COMMANDCENTER, site) for site in lifted.values()]
         orders: list[Order] = []
         started: list[Item] = []
         full: set[Item] = set()

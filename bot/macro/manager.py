@@ -6,6 +6,7 @@ from sc2.ids.ability_id import AbilityId
 
 from bot.army.errands import Errands
 from bot.journal import Journal
+from bot.macro.airlift import Airlift
 from bot.macro.config import MacroConfig
 from bot.macro.depots import Depots
 from bot.macro.executor import Executor
@@ -36,7 +37,7 @@ class MacroManager:
         self._rallied: set[int] = set()
         self._cloak_seen = False
         self._chores_due = self._spending_due = 0
-        self._mules = Mules()
+        self._mules, self._airlift = Mules(), Airlift()
 
     def errands(self, world: World) -> Errands:
         construction = self._executor.construction
@@ -56,7 +57,7 @@ class MacroManager:
         orders = self._executor.construction.supervise(world, self._miners)
         if world.loop >= self._chores_due:
             self._chores_due = world.loop + _CHORES_EVERY
-            orders += self._chores(world)
+            orders += self._airlift.step(world, list(overrun)) + self._chores(world)
         if world.loop >= self._spending_due:
             self._spending_due = world.loop + SPENDING_STEP
             orders += self._spend(world, goal)
@@ -64,9 +65,8 @@ class MacroManager:
         return [order for order in orders if order.tag not in drafted]
 
     def _spend(self, world: World, goal: ProductionGoal) -> list[Order]:
-        orders, started = self._executor.start(
-            world, self._planner.think(world, goal), self._miners
-        )
+        plan = self._planner.think(world, goal)
+        orders, started = self._executor.start(world, plan, self._miners, self._airlift.sites)
         for item in started:
             self._planner.started(item)
         return orders

@@ -10,7 +10,7 @@ from pathlib import Path
 from lab.matches import store, worker
 from lab.matches.game import describe
 from lab.matches.spec import GameResult, GameSpec
-from lab.matches.warming import Report, warm
+from lab.matches.warming import Report, fill_cache
 from lab.matches.worker import Job
 
 Finished = Generator[tuple[int, GameResult], None, None]
@@ -55,7 +55,7 @@ def local_pool(workers: int | None = None, report: Report = lambda line: None) -
     def play(jobs: Sequence[Job]) -> Finished:
         # Otherwise each game's process would compile the same kernels.
         for engine in {job.spec.engine for job in jobs}:
-            warm(engine, report)
+            fill_cache(engine, report)
         report("Playing")
         stop, threads = threading.Event(), ThreadPoolExecutor(workers or cores())
         try:

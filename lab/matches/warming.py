@@ -28,6 +28,12 @@ def warm(engine: str, report: Report) -> None:
         warm_sandbox(report)
 
 
+def fill_cache(engine: str, report: Report) -> None:
+    """For a process that only starts games, and would wait to load kernels that it never runs."""
+    if _is_cold(_BOT) or (engine == "sandbox" and _is_cold(_SANDBOX)):
+        warm(engine, report)
+
+
 def warm_sandbox(report: Report) -> None:
     _load(_SANDBOX, report)
 
