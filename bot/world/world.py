@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from bot.world.units import Point, Units, near_any, position, select, towards
 _BEHIND_WALL, _BEFORE_HALL = 5, 7  # cells
 _HOLDS_A_NATURAL, _A_FEW_SCOUTS = 1000.0, 250.0  # army values
 _LATELY, _AT_OUR_GATES = 450, 32.0  # loops, and cells from a hall
+_OFF_THE_ROAD = 15.0  # cells of detour
 _A_SIEGE = 0.15  # of our army's value
 _WORTH_GUARDING = 0.8  # a hall less built than this is cheaper to cancel
 
@@ -128,7 +130,14 @@ class World:
         halls = select(self.halls, self.halls["build_progress"] > _WORTH_GUARDING)
         held = [position(halls, row) for row in range(len(halls))]
         held += [base.position for base in layout.bases[: 1 if self.walled_in else 2]]
-        return outward.waypoint(min(held, key=outward.distance), _BEFORE_HALL)
+        exposed = outward.waypoint(min(held, key=outward.distance), _BEFORE_HALL)
+        if len(halls) <= 2 or len(layout.bases) < 2:
+            return exposed
+        # If attackers can walk past it to the natural, the army waits between the two.
+        inward = self.paths.to(outward.waypoint(layout.bases[1].position, _BEFORE_HALL))
+        apart = inward.distance(exposed)
+        detour = outward.distance(exposed) + apart - inward.distance(layout.enemy_starts[-1])
+        return inward.waypoint(exposed, int(apart / 2)) if _OFF_THE_ROAD < detour < inf else exposed
 
     def sees(self, point: Point) -> bool:
         return bool(self.visibility[cell(self.terrain.inside(point))] == VISIBLE)

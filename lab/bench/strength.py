@@ -14,7 +14,7 @@ from lab.matches.checking import checked
 from lab.matches.spec import GameResult, GameSpec
 
 OUT = Path("games/strength")  # kept, so that a run resumes and its defeats can be reviewed
-FIRST_SEED = 9000  # tuning uses lower ones
+FIRST_SEED = 9200  # tuning uses lower ones
 _MINUTES, _TIMEOUT_SECONDS = 30.0, 1200.0
 
 
