@@ -26,7 +26,7 @@ def scripted(monkeypatch):
             return result
 
         monkeypatch.setattr(worker, "run", run)
-        monkeypatch.setattr(series, "warm", lambda *_: None)
+        monkeypatch.setattr(series, "fill_cache", lambda *_: None)
         return played
 
     return script
@@ -108,7 +108,7 @@ def test_too_many_games_are_refused(holdfast):
 def test_a_game_that_hangs_or_dies_is_an_error_and_the_rest_go_on(
     holdfast, monkeypatch, game, failure
 ):
-    monkeypatch.setattr(series, "warm", lambda *_: None)
+    monkeypatch.setattr(series, "fill_cache", lambda *_: None)
     monkeypatch.setattr(processes, "module_command", lambda *_: [sys.executable, "-c", game])
     outcome = holdfast(*MATCH, "--games", 2, "--timeout", 1, "--workers", 2)
     assert (outcome.status, outcome.json["win_rate"]) == (1, 0)
