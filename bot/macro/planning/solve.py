@@ -18,10 +18,10 @@ _ACTIONS_A_TURN = 8000  # between looks at the clock
 _TREE_SHARE = 0.15
 _CYCLE = 2000  # rollouts from one start of the agenda to the next
 # Starting temperatures, as shares of the plan's merit.
-_COARSE_HEAT, _FINE_HEAT, _GUIDED_HEAT = 0.03, 0.004, 0.012
+_COARSE_HEAT, _FINE_HEAT, _GUIDED_HEAT = 0.03, 0.004, 0.004
 _COOLING = 0.05
 _LONGEST_GAME = 80_640
-_PROPOSALS, _PROPOSAL_NOISE = 24, 0.7
+_PROPOSALS, _PROPOSAL_NOISE = 8, 0.4
 
 
 def solve(search: Search, budget: Budget) -> None:
