@@ -10,6 +10,7 @@ from bot.rules.stats import GROUND
 from bot.world import Point, Units, World
 from bot.world.units import near_any, select
 
+BUILDING_RADIUS = 4.0  # with a margin
 _AT_A_BUILDING, _AT_A_HALL, _PROXY_REACH = 11.0, 17.0, 28.0
 _LINK = 10.0
 

@@ -11,7 +11,7 @@ from bot.strategy.counters import Counters
 from bot.strategy.forecast import forecast
 from bot.strategy.goal import ProductionGoal
 from bot.strategy.intel import WARNING, Intel
-from bot.strategy.playbook import Strategy
+from bot.strategy.playbook import Stage, Strategy
 from bot.strategy.reactions import Reactions
 from bot.world import World
 from bot.world.units import select
@@ -61,19 +61,9 @@ class Strategist:
             wanted[item] = max(wanted.get(item, 0), count)
         if self.reading.rush:
             wanted.pop(U.REAPER, None)
-        bases = max((stage.bases for stage in stages), default=2) + _mined_out(world)
-        one_at_a_time = max(int((world.halls["build_progress"] == 1).sum()) + 1, 3)
-        bases = max(bases, wanted.get(U.COMMANDCENTER, 0))
-        bases = int(min(bases, one_at_a_time, needs.most_bases))
+        bases = min(_bases(world, stages, wanted), needs.most_bases)
         if U.COMMANDCENTER in wanted:
             wanted[U.COMMANDCENTER] = min(wanted[U.COMMANDCENTER], bases)
-        army, value = select(world.own, world.own["role"] == Role.ARMY), world.army_value
-        threat = self.reading.army_value * (1.0 if self.reading.rush else self._config.caution)
-        if (
-            threat > value
-            and forecast(world, army, self.reading.army, positions=False).margin > _SAFE_MARGIN
-        ):
-            threat = value  # cheaper than theirs, but good enough
         return ProductionGoal(
             mix=mix,
             wanted=wanted,
@@ -81,8 +71,17 @@ class Strategist:
             max_workers=self._config.max_workers,
             max_bases=bases,
             threat_loop=world.loop + WARNING,
-            threat_value=round(threat / _VALUE_STEP) * _VALUE_STEP,
+            threat_value=round(self._army_needed(world) / _VALUE_STEP) * _VALUE_STEP,
         )
+
+    def _army_needed(self, world: World) -> float:
+        reading = self.reading
+        threat = reading.army_value * (1.0 if reading.rush else self._config.caution)
+        if threat <= world.army_value:
+            return threat
+        army = select(world.own, world.own["role"] == Role.ARMY)
+        good_enough = forecast(world, army, reading.army, positions=False).margin > _SAFE_MARGIN
+        return world.army_value if good_enough else threat
 
     def _owed(self, world: World, item: Item, count: int) -> bool:
         """A stage's units are made once; after that the mix decides. Buildings are rebuilt."""
@@ -90,6 +89,13 @@ class Strategist:
         if is_unit and (world.own["kind"] == item.value).sum() >= count:
             self._delivered.add((item, count))
         return (item, count) not in self._delivered
+
+
+def _bases(world: World, stages: list[Stage], wanted: dict[Item, int]) -> int:
+    """What the strategy allows. Past the third, they are built one at a time."""
+    allowed = max((stage.bases for stage in stages), default=2) + _mined_out(world)
+    finished = int((world.halls["build_progress"] == 1).sum())
+    return min(max(allowed, wanted.get(U.COMMANDCENTER, 0)), max(finished + 1, 3))
 
 
 def _mined_out(world: World) -> int:

@@ -1,6 +1,7 @@
 """What the enemy's play calls for, beyond the strategy file."""
 
 import math
+import sys
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -33,7 +34,7 @@ class Needs:
 
     urgent: Counter[Item] = field(default_factory=Counter)
     later: Counter[Item] = field(default_factory=Counter)
-    most_bases: float = math.inf
+    most_bases: int = sys.maxsize
 
 
 class Reactions:
