@@ -35,7 +35,6 @@ class Battery:
         self._alarmed_until = 0
         self._wary = self._raided = Commitment()
         self._review_due = 0
-        self._pushing = False
 
     def review(self, world: World, squad: Squad, tanks: list[Tank]) -> None:
         """Give posts to tanks that need one, and take away those whose goal has ended."""
@@ -46,7 +45,6 @@ class Battery:
         for tank in tanks:
             self._posts.check_progress(world, tank)
         target = self._target(world, squad, tanks) if self._config.two_purposes else None
-        self._pushing = target is not None
         if target is not None:
             self._posts.push(world, tanks, target, self._wary.on and squad.stance is Stance.ATTACK)
         elif squad.stance is Stance.GUARD and self._config.follow_orders:
@@ -62,8 +60,9 @@ class Battery:
         if squad.stance is Stance.ATTACK and (looking or world.loop < self._alarmed_until):
             return {tank.tag for tank in tanks}
         duelling = [tank for tank in tanks if _faces_long_guns(world, tank.around)]
-        if squad.stance is Stance.ATTACK and duelling and not self._pushing:
-            return set()  # no duel is on, so their line is stormed with everything
+        guns = [tank.around.fort for tank in duelling if squad.stance is Stance.ATTACK]
+        if guns and has_spotter(world, world.known.take(guns)).any():
+            return set()  # no duel can be won, so their line is stormed with everything
         near = [tank for tank in tanks if tank.around.foe >= 0 or tank in duelling]
         threatened = self._wary.on or duelling or any(tank.opposed for tank in near)
         needed = _rearguard_needed(near) if squad.stance is Stance.RETREAT else threatened

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.rules.facts import Role
 from bot.rules.stats import GROUND
 from bot.tanks.config import TankConfig
 from bot.tanks.survey import LOOKOUT, SIEGED
@@ -119,10 +118,10 @@ def forts(world: World) -> Units:
 
 
 def has_spotter(world: World, dug_in: Units) -> np.ndarray:
-    """Whether each has company that can go forward and see for it."""
+    """Whether each has a flyer with it, which can hover ahead and see for it."""
     known = world.known
-    mobile = (known["role"] == Role.ARMY) & (world.catalogue.stats["speed"][known["type"]] > 0)
-    return near_any(dug_in, select(known, mobile & known["located"]), _SPOTS_WITHIN)
+    flyers = select(known, known["flying"] & known["located"] & ~known["structure"])
+    return near_any(dug_in, flyers, _SPOTS_WITHIN)
 
 
 def exposed(world: World, dug_in: Units, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:

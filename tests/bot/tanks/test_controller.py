@@ -260,3 +260,12 @@ def test_a_lookout_lost_to_something_unseen_calls_a_scan(table):
     table.own = table.own.compress(table.own["tag"] != lookout)
     table.run(20)
     assert len(table.ordered(AbilityId.SCANNERSWEEP_SCAN)) == 1
+
+
+def test_tanks_with_a_flyer_to_see_for_them_are_stormed_and_not_duelled(table):
+    table.add("own", "SIEGETANKSIEGED", HERE, 4)
+    table.add("own", "MEDIVAC", HERE)
+    table.add("enemy", "SIEGETANKSIEGED", (50, 30))
+    table.add("enemy", "MEDIVAC", (48, 30))
+    table.run(200)
+    assert len(table.ordered(UNSIEGE)) == 4
